@@ -1,0 +1,62 @@
+// What every client's payload is turned into, and what the answer to it is. Adapters live in `harness/`.
+
+export interface Client {
+  /** Recorded as the capturing agent, such as `claude-code`. */
+  name: string;
+  /** The most context that one answer may carry, in UTF-8 bytes. */
+  limit: number;
+  /** Whether the client can put a question to the person before a call. */
+  canAsk: boolean;
+  /** Context given before a tool is dropped, so reminders about a call come with its result. */
+  remindsAfterTool: boolean;
+}
+
+export interface ToolCall {
+  /** The client's name for the tool, then Claude Code's name for it where that differs. Tool triggers match any. */
+  names: string[];
+  /** A shell command line. */
+  command?: string;
+  /** Absolute paths that the tool itself changes. Those that a `command` changes are worked out later. */
+  writes: string[];
+  /** The tool never changes anything. Ignored where there is a `command`. */
+  readOnly: boolean;
+  /** The bare tool name, when this is a call to our own MCP server. */
+  memoryTool?: string;
+  input: Record<string, unknown>;
+}
+
+interface Base {
+  client: Client;
+  /** Shared by a session and its subagents. */
+  session: string;
+  /** Absent for the main agent. Each subagent has a context of its own. */
+  agent?: { id: string; name: string };
+  /** Absolute. For a tool, the directory that it runs in. */
+  cwd: string;
+}
+
+export type Moment =
+  /** A context begins, and the answer's context reaches it. With `kept`, as on resume, earlier context is still there. */
+  | { kind: 'start'; kept: boolean }
+  /** Earlier context is gone, or soon will be, and no answer reaches the model: the next event brings the briefing. */
+  | { kind: 'forgot' }
+  /** `typed` is false for text that no person wrote, such as a task notification or a subagent's task. */
+  | { kind: 'prompt'; prompt: string; typed: boolean }
+  | { kind: 'before-tool'; call: ToolCall }
+  /** `failed` is undefined where the client does not say. With `mute`, no context reaches the model. */
+  | { kind: 'after-tool'; call: ToolCall; output: string; failed: boolean | undefined; mute?: boolean }
+  /** `mayHold` is false when this stop follows a hold, waits on background work or cannot be held. */
+  | { kind: 'stop'; mayHold: boolean };
+
+export type HookEvent = Base & Moment;
+
+export interface Answer {
+  /** For the model. */
+  context?: string;
+  /** For the person. */
+  notice?: string;
+  /** Before a tool. There is no `allow`: it would skip the person's own approval. */
+  verdict?: { kind: 'deny' | 'ask'; reason: string };
+  /** On stop: why the agent should go on. */
+  hold?: string;
+}

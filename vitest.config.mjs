@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+
+const project = (name, include, testTimeout, exclude = []) => ({
+  test: { name, include, exclude, testTimeout, hookTimeout: testTimeout },
+});
+
+export default defineConfig({
+  test: {
+    maxWorkers: 3,
+    projects: [
+      project('suite', ['test/**/*.test.ts'], 120_000, ['test/clients/**', 'test/browser/**']),
+      project('clients', ['test/clients/**/*.test.ts'], 300_000),
+      project('browser', ['test/browser/**/*.test.ts'], 120_000),
+    ],
+  },
+});
