@@ -1,0 +1,98 @@
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { errnoOf } from './errors.ts';
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
+  } catch (error) {
+    if (errnoOf(error) === 'ENOTDIR') return false;
+    throw error;
+  }
+}
+
+/** Undefined when there is no such file. Looking first is much cheaper than a thrown ENOENT. */
+export function readText(path: string): string | undefined {
+  try {
+    return isFile(path) ? readFileSync(path, 'utf8') : undefined;
+  } catch (error) {
+    if (errnoOf(error) === 'ENOENT') return undefined;
+    throw error;
+  }
+}
+
+/** For files of our own that can be made again: a damaged one reads as absent. */
+export function readJson<T>(path: string): T | undefined {
+  const text = readText(path);
+  return text === undefined ? undefined : attempt((): T => JSON.parse(text));
+}
+
+export function listFolder(path: string): string[] {
+  return attempt(() => readdirSync(path)) ?? [];
+}
+
+/** Changes when the file does. Empty when there is none. */
+export function signature(path: string): string {
+  const stat = statSync(path, { throwIfNoEntry: false });
+  return stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}` : '';
+}
+
+export function ageOf(path: string): number {
+  return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+}
+
+/** Readers see the old content or the new, never a part. */
+export function replaceFile(path: string, content: string | Uint8Array, mode?: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = `${path}.${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
+  try {
+    writeFileSync(draft, content, { mode });
+    renameSync(draft, path);
+  } catch (error) {
+    attempt(() => rmSync(draft));
+    throw error;
+  }
+}
+
+/**
+ * One append is one write, so parallel processes cannot interleave. Each starts a new line,
+ * which keeps a write that a full disk cut short from spoiling the next.
+ */
+export function appendJsonLines(path: string, values: unknown[]): void {
+  if (!isFile(path)) mkdirSync(dirname(path), { recursive: true });
+  appendFileSync(path, values.map((value) => `\n${JSON.stringify(value)}`).join(''), { mode: 0o600 });
+}
+
+export function readJsonLines<T>(path: string): T[] {
+  const values: T[] = [];
+  for (const line of readText(path)?.split('\n') ?? []) {
+    const value = line && attempt((): T => JSON.parse(line));
+    if (value) values.push(value);
+  }
+  return values;
+}
+
+/** The value cached in `path` under `key`, else computed and cached where the disk allows. */
+export function memo<T>(path: string, key: string, compute: () => T): T {
+  const cached = readJson<{ key: string; value: T }>(path);
+  if (cached?.key === key) return cached.value;
+  const value = compute();
+  attempt(() => replaceFile(path, JSON.stringify({ key, value })));
+  return value;
+}
+
+export function removeOlderThan(folder: string, age: number, keep: (name: string) => boolean = () => false): void {
+  for (const name of listFolder(folder)) {
+    const path = join(folder, name);
+    if (!keep(name) && ageOf(path) > age) attempt(() => rmSync(path));
+  }
+}
+
+/** For work whose failure changes no result, such as filling a cache. */
+export function attempt<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,57 @@
+import { ByheartError } from '../base/errors.ts';
+import type { Identity } from './identity.ts';
+import type { Repo } from './locate.ts';
+import { git, NO_PROMPTS, runGit } from './run.ts';
+
+/** New `content`, or an existing blob's `oid`. With neither, the file is deleted. */
+export interface FileChange {
+  path: string;
+  content?: string;
+  oid?: string;
+}
+
+export interface NewCommit {
+  /** `files` change the first parent's tree. */
+  parents: string[];
+  files: FileChange[];
+  message: string;
+  identity: Identity;
+}
+
+const SCRATCH = 'refs/byheart/scratch';
+
+/** Writes a commit and moves no ref. Returns its id and, for each file in order, its blob's. */
+export function writeCommit(repo: Repo, commit: NewCommit): { oid: string; blobs: (string | undefined)[] } {
+  const { parents, files, message, identity } = commit;
+  const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
+  const stream: string[] = [];
+  files.forEach(({ content }, i) => {
+    if (content !== undefined) stream.push(`blob\nmark :${i + 2}\n${data(content)}get-mark :${i + 2}\n`);
+  });
+  stream.push(`commit ${SCRATCH}\nmark :1\nauthor ${identity.author}\ncommitter ${identity.committer}\n${data(message)}`);
+  stream.push(...parents.map((parent, i) => `${i ? 'merge' : 'from'} ${parent}\n`));
+  files.forEach(({ path, content, oid }, i) => {
+    const blob = content === undefined ? oid : `:${i + 2}`;
+    stream.push(blob ? `M 100644 ${blob} ${quote(path)}\n` : `D ${quote(path)}\n`);
+  });
+  // A branch that was reset to nothing is not written when fast-import ends.
+  stream.push(`\nget-mark :1\nreset ${SCRATCH}\n\ndone\n`);
+  const marks = git(repo, ['fast-import', '--quiet', '--done'], { input: stream.join('') }).split('\n');
+  const oid = marks.pop() as string;
+  let next = 0;
+  const blobs = files.map((file) => (file.content === undefined ? file.oid : marks[next++]));
+  return { oid: identity.signs ? sign(repo, oid, commit) : oid, blobs };
+}
+
+function quote(path: string): string {
+  return `"${path.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+}
+
+/** fast-import cannot sign, and commit-tree signs only when told to. */
+function sign(repo: Repo, unsigned: string, { parents, message }: NewCommit): string {
+  const args = ['commit-tree', '-S', ...parents.flatMap((parent) => ['-p', parent]), `${unsigned}^{tree}`];
+  const result = runGit(repo, args, { input: message, env: process.stderr.isTTY ? {} : NO_PROMPTS });
+  if (result.ok) return result.stdout.toString().trim();
+  const next = 'Make your signing key available (see `git config user.signingKey`) and try again.';
+  throw new ByheartError('git', `The commit could not be signed, so it was not made: ${result.stderr}`, next);
+}

@@ -1,0 +1,68 @@
+import { memo, readText, signature } from '../base/files.ts';
+import { digest } from '../base/hash.ts';
+import type { Repo } from './locate.ts';
+import { git, tryGit } from './run.ts';
+
+/** Reads refs from git's files, since spawning git costs a third of a Node start. Make a new one after refs change. */
+export class Refs {
+  private readonly repo: Repo;
+  private readonly table: Record<string, string> | undefined;
+  private packed: string | undefined;
+
+  constructor(repo: Repo) {
+    this.repo = repo;
+    const tables = readText(`${repo.commonDir}/reftable/tables.list`);
+    if (tables !== undefined) this.table = readReftable(repo, tables);
+  }
+
+  /** The object that `HEAD` or a full ref name points to. */
+  resolve(name: string): string | undefined {
+    let value = this.raw(name);
+    for (let depth = 0; value?.startsWith('ref: ') && depth < 5; depth++) value = this.raw(value.slice(5));
+    return value && /^[0-9a-f]+$/.test(value) ? value : undefined;
+  }
+
+  /** The full name that a symbolic ref points to. */
+  target(name: string): string | undefined {
+    const value = this.raw(name);
+    return value?.startsWith('ref: ') ? value.slice(5) : undefined;
+  }
+
+  /** The checked-out branch's short name. During a rebase, that of the branch being rebased. */
+  branch(): string | undefined {
+    const { gitDir } = this.repo;
+    const name =
+      this.target('HEAD') ?? readText(`${gitDir}/rebase-merge/head-name`) ?? readText(`${gitDir}/rebase-apply/head-name`);
+    return name?.startsWith('refs/heads/') ? name.slice('refs/heads/'.length).trim() : undefined;
+  }
+
+  private raw(name: string): string | undefined {
+    if (this.table) return this.table[name];
+    const loose = readText(`${name === 'HEAD' ? this.repo.gitDir : this.repo.commonDir}/${name}`);
+    if (loose !== undefined) return loose.trim();
+    // `git pack-refs` may have moved the ref here since the last look, so the copy is checked by its signature.
+    const path = `${this.repo.commonDir}/packed-refs`;
+    const current = signature(path);
+    if (current !== this.packedSignature) [this.packedSignature, this.packed] = [current, readText(path)];
+    const end = this.packed?.indexOf(` ${name}\n`) ?? -1;
+    return end < 0 ? undefined : this.packed?.slice(this.packed.lastIndexOf('\n', end) + 1, end);
+  }
+
+  private packedSignature = '';
+}
+
+export function currentBranch(repo: Repo): string | undefined {
+  return new Refs(repo).branch();
+}
+
+/** Reftable is binary, so git lists it. Every change to it renames a table, which makes the list of tables a key. */
+function readReftable(repo: Repo, tables: string): Record<string, string> {
+  const key = tables + (readText(`${repo.gitDir}/reftable/tables.list`) ?? '');
+  return memo(`${repo.stateDir}/cache/refs-${digest(repo.gitDir)}.json`, key, () => {
+    const format = '--format=%(refname) %(if)%(symref)%(then)ref: %(symref)%(else)%(objectname)%(end)';
+    const lines = git(repo, ['for-each-ref', format, 'refs/heads', 'refs/remotes', 'refs/byheart']).split('\n');
+    const branch = tryGit(repo, ['symbolic-ref', '-q', 'HEAD']);
+    lines.push(`HEAD ${branch ? `ref: ${branch}` : git(repo, ['rev-parse', 'HEAD'])}`);
+    return Object.fromEntries(lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' ') + 1)]));
+  });
+}

@@ -1,0 +1,70 @@
+import { rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { ByheartError } from '../base/errors.ts';
+import { ageOf, attempt, isFile, listFolder, readJson, readText, replaceFile } from '../base/files.ts';
+import { isRunning, sleep } from '../base/lock.ts';
+import { checkoutOf, moveCheckout } from './checkout.ts';
+import type { Repo } from './locate.ts';
+import { Refs } from './refs.ts';
+import { gitFailure, runGit } from './run.ts';
+
+/** Left on disk while git may hold locks for us, so that after a kill they can be told from anyone else's. */
+interface Intent {
+  refs: string[];
+  /** What git would write into the lock, where that is known. */
+  oid?: string;
+}
+
+/** How long after its intent a lock can still be ours. */
+const LOCK_WINDOW = { known: 5_000, unknown: 120_000 };
+
+/** Runs git commands that lock `intent.refs`, first clearing the locks that a killed byheart process left. */
+export function lockingRefs<T>(repo: Repo, intent: Intent, work: () => T): T {
+  const folder = join(repo.stateDir, 'intents');
+  for (const name of listFolder(folder)) {
+    if (!isRunning(Number.parseInt(name, 10))) clearAbandoned(repo, join(folder, name));
+  }
+  const path = join(folder, `${process.pid}.json`);
+  replaceFile(path, JSON.stringify(intent));
+  try {
+    return work();
+  } finally {
+    rmSync(path, { force: true });
+  }
+}
+
+function clearAbandoned(repo: Repo, path: string): void {
+  const intent = readJson<Intent>(path);
+  const since = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  for (const name of intent ? [...intent.refs, 'packed-refs', 'reftable/tables.list'] : []) {
+    const lock = join(repo.commonDir, `${name}.lock`);
+    // The killed process's git may still be running, and then finishes by itself.
+    while (isFile(lock) && Math.abs(ageOf(lock)) < 1000) sleep(50);
+    const delay = (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? -1) - since;
+    const inTime = delay >= 0 && delay < LOCK_WINDOW[intent?.oid ? 'known' : 'unknown'];
+    const content = (name.startsWith('refs/') && readText(lock)?.trim()) || '';
+    if (inTime && (intent?.oid ?? content).startsWith(content)) rmSync(lock, { force: true });
+  }
+  rmSync(path, { force: true });
+}
+
+/**
+ * Moves `ref` from `from` to `to`, where undefined is a ref that does not exist. False when it was no longer
+ * at `from`. A checkout of the ref is brought along: otherwise its next commit would undo the change.
+ */
+export function swapRef(repo: Repo, ref: string, from: string | undefined, to: string | undefined): boolean {
+  if (from === to) return true;
+  const checkout = from && to && checkoutOf(repo, ref);
+  // The files go first: a kill in between then leaves a staged addition, and not a staged deletion.
+  if (checkout) moveCheckout(checkout, from, to);
+  const change = to ? [ref, to, from ?? ''] : ['-d', ref, from as string];
+  const args = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.filesRefLockTimeout=1000', 'update-ref', '-m', 'byheart', ...change];
+  const result = lockingRefs(repo, { refs: [ref], oid: to }, () => runGit(repo, args));
+  if (result.ok) return true;
+  if (checkout) attempt(() => moveCheckout(checkout, to, from));
+  if (new Refs(repo).resolve(ref) !== from) return false;
+  const lock = /'([^']+\.lock)': File exists/.exec(result.stderr)?.[1];
+  if (!lock) throw gitFailure(args, result);
+  const next = `If no git command is running, delete ${lock} and try again.`;
+  throw new ByheartError('busy', `Another program has locked ${ref}, so it was not changed.`, next);
+}
