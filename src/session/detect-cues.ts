@@ -1,0 +1,183 @@
+import {
+  after,
+  before,
+  directs,
+  hasAny,
+  isBareVerb,
+  isOneOf,
+  isParticular,
+  opensClause,
+  type Words,
+} from './detect-grammar.ts';
+import type { Sentence, WordClass } from './detect-words.ts';
+
+/** A hint needs a second one. A cue is enough alone. A sure cue also outweighs "for now" or a long document. */
+const HINT = 1;
+export const CUE = 2;
+export const SURE = 3;
+
+/** How strongly a sentence reads as something that should outlast the task. */
+export function strength({ classes: words, question }: Sentence): number {
+  // The same kind of word counts once, so that length alone adds nothing.
+  const best = new Map<WordClass, number>();
+  let total = 0;
+  for (let i = 0; i < words.length; i++) {
+    const word = words[i] as WordClass;
+    const points = JUDGES[word]?.(words, i);
+    if (!points) continue;
+    total += Math.max(0, points - (best.get(word) ?? 0));
+    best.set(word, Math.max(points, best.get(word) ?? 0));
+  }
+  if (total === 0) return 0;
+  if (words.includes('now')) total -= HINT;
+  if ((question || words[0] === 'wh') && !words.includes('polite')) total -= CUE;
+  return total;
+}
+
+type Judge = (words: Words, i: number) => number;
+
+/** "Always" and "never" make a rule in an order or an obligation, and only describe in "it always fails". */
+const frequency: Judge = (words, i) => {
+  const previous = words[i - 1];
+  const next = words[i + 1];
+  if (next === undefined || next === 'pause') return previous === 'pause' || words.includes('dont') ? CUE : 0;
+  if (previous === 'dont') return opensClause(words, i - 1) || words[i - 2] === 'we' ? SURE : 0;
+  if (previous === 'not') return 0;
+  if (isOneOf(previous, 'must', 'should')) {
+    if (isOneOf(words[i - 2], 'you', 'we')) return SURE;
+    return hasAny(before(words, i), 'pointer', 'that', 'the') && !words.includes('practice') ? 0 : CUE;
+  }
+  if (previous === 'be') return next === 'past' && !isParticular(before(words, i)) ? HINT : 0;
+  if (!isBareVerb(next) && !isOneOf(next, 'want', 'always', 'should', 'must', 'belongs')) return 0;
+  if (opensClause(words, i))
+    return previous === 'joiner' && hasAny(words.slice(0, i), 'plural', 'past', 'pointer') ? HINT : SURE;
+  if (previous === 'you') return words[i - 2] === 'ensure' || words[i - 3] === 'ensure' ? SURE : CUE;
+  if (previous === 'we') return hasAny(words.slice(0, i), 'wh', 'when', 'hedge', 'past') ? HINT : CUE;
+  if (previous === 'i') return isOneOf(next, 'want', 'prefer', 'use', 'practice') ? SURE : HINT;
+  if (previous === 'to')
+    return hasAny(words.slice(0, i), 'you', 'ensure', 'remember', 'rule', 'ruleFile') ? SURE : HINT;
+  return next === 'belongs' ? CUE : 0;
+};
+
+/** An obligation is standing when it binds a whole kind of thing, or the agent's own conduct. */
+const obligation: Judge = (words, i) => {
+  const subject = before(words, i);
+  const binding = words[i] === 'must' ? HINT : 0;
+  if (subject.length === 0 || hasAny(subject, 'wh', 'hedge', 'pointer', 'i')) return 0;
+  if (isOneOf(subject.at(-1), 'you', 'we')) {
+    const rest = after(words, i);
+    if (subject.at(-1) === 'you' && rest.slice(0, 3).includes('gerund') && rest.includes('be')) return CUE;
+    if (isParticular(rest) || rest[0] === 'lack') return 0;
+    return subject.at(-1) === 'you' || isOneOf(rest[0], 'not', 'only', 'dont') ? HINT + binding : binding;
+  }
+  if (subject[0] === 'every')
+    return isParticular(subject) ? 0 : words[i] === 'needs' && !subject.includes('practice') ? HINT : CUE;
+  if (isParticular(subject)) return binding;
+  if (isOneOf(subject.at(-1), 'plural', 'practice') && subject.length <= 4)
+    return subject.includes('practice') ? CUE : HINT + binding;
+  return binding;
+};
+
+/** "Don't add comments" bans a kind of act; "don't touch that" bans one. */
+const prohibition: Judge = (words, i) => {
+  const rest = after(words, i);
+  const team = words[i - 1] === 'we';
+  if (rest.length < 2 || rest[0] === 'lack' || !(team || opensClause(words, i) || rest[0] === 'want')) return 0;
+  if (words.includes('again') && !team) return rest.at(-1) === 'again' && rest[0] === 'verb' ? CUE : HINT;
+  if (isParticular(rest.slice(0, 3))) return 0;
+  if (rest[0] === 'want') return hasAny(rest, 'you', 'practice') ? HINT : 0;
+  if (rest[0] === 'use') return CUE;
+  if (rest[0] === 'practice') return rest.slice(1).includes('practice') ? CUE : HINT;
+  return hasAny(rest, 'practice') && !isParticular(rest) ? CUE : HINT;
+};
+
+/** A condition that recurs, with an order attached: "when writing tests, use real files". */
+const occasion: Judge = (words, i) => {
+  const condition = after(words, i);
+  const recurs = words[i] === 'whenever';
+  if (!directs(words) || isOneOf(condition[0], 'pointer', 'that', 'the')) return 0;
+  if (recurs) return isOneOf(condition[0], 'you', 'we', 'gerund') ? SURE : condition[0] === 'i' || i === 0 ? CUE : HINT;
+  if (condition[0] === 'every') return condition.includes('practice') ? CUE : HINT;
+  if (!isOneOf(condition[0], 'gerund', 'you') || hasAny(condition.slice(0, 4), 'past', 'pointer', 'the', 'that'))
+    return 0;
+  if (hasAny(condition.slice(0, 3), 'lack', 'should', 'want', 'hedge')) return 0;
+  return opensClause(words, i) && hasAny(condition.slice(0, 5), 'practice', 'plural', 'a') ? CUE : HINT;
+};
+
+const preference: Judge = (words, i) => {
+  const object = after(words, i);
+  if (hasAny(words.slice(Math.max(0, i - 2), i), 'hedge', 'you', 'wh') || object.length === 0) return 0;
+  if (object.includes('you')) return CUE;
+  if (isParticular(object.slice(0, 2))) return 0;
+  return opensClause(words, i) || isOneOf(words[i - 1], 'i', 'we', 'always', 'usually') || i === 1 ? CUE : 0;
+};
+
+/** Asking for a rule to be written down, or for the instruction file to say something. */
+const ruleMaking: Judge = (words, i) => {
+  if (words.includes('machinery') && !hasAny(words, 'you', 'always')) return 0;
+  const lead = words.slice(Math.max(0, i - 7), i);
+  const rest = words.slice(i + 1);
+  const says = hasAny(rest.slice(0, 4), 'that', 'record', 'ensure') || hasAny(lead, 'pointer', 'that');
+  if (rest[0] === 'pause' && i <= 2 && rest.length > 2) return CUE;
+  if (!hasAny(lead, 'record', 'save', 'ensure')) return 0;
+  if (hasAny(rest, 'always', 'you', 'standing') && hasAny(rest, 'ensure', 'always', 'standing')) return SURE;
+  return says || (words[i] === 'rule' && lead.slice(-3).includes('a')) ? CUE : HINT;
+};
+
+/** What the team does as a habit: "we use pnpm". */
+const teamHabit: Judge = (words, i) => {
+  if (!opensClause(words, i) && !isOneOf(words[i - 1], 'project', 'here', 'remember', 'that')) return 0;
+  const verb = isOneOf(words[i + 1], 'only', 'usually', 'dont') ? i + 2 : i + 1;
+  const rest = after(words, verb);
+  if (isOneOf(rest[0], 'pointer', 'that') || words[i - 1] === 'ensure') return 0;
+  if (words[verb] === 'use') return rest[0] === 'the' ? HINT : CUE;
+  return isOneOf(words[verb], 'verb', 'keep', 'practice', 'record', 'other') && !isParticular(rest) ? HINT : 0;
+};
+
+const JUDGES: Partial<Record<WordClass, Judge>> = {
+  always: frequency,
+  must: obligation,
+  should: obligation,
+  needs: obligation,
+  dont: prohibition,
+  when: occasion,
+  whenever: occasion,
+  prefer: preference,
+  rule: ruleMaking,
+  ruleFile: ruleMaking,
+  we: teamHabit,
+  standing: () => SURE,
+  told: () => CUE,
+  alwaysAbroad: (words, i) => (opensClause(words, i) || (i <= 2 && words.length > 2) ? CUE : HINT),
+  sessions: (words) => (directs(words) || hasAny(words, 'save', 'remember') ? CUE : HINT),
+  later: (words) =>
+    hasAny(words, 'hedge', 'a') && !directs(words.slice(words.indexOf('later'))) ? 0 : directs(words) ? CUE : HINT,
+  consent: (words) => (hasAny(words, 'past', 'pointer') && !words.includes('dont') ? HINT : CUE),
+  usually: (words) => (directs(words) || hasAny(words, 'we', 'prefer') ? HINT : 0),
+  project: (words, i) => (words[i + 1] === 'plural' || hasAny(words, 'we', 'dont', 'use', 'must', 'not') ? HINT : 0),
+  here: (words) => (words.includes('we') && !hasAny(words, 'hedge', 'should', 'pointer') ? HINT : 0),
+  convention: (words, i) => (isOneOf(words[i + 1], 'be', 'pause') && !hasAny(words, 'machinery', 'past') ? CUE : 0),
+  belongs: (words, i) =>
+    i > 0 && !isParticular(before(words, i)) && hasAny(before(words, i), 'plural', 'practice', 'every') ? CUE : 0,
+  stop: (words, i) => (opensClause(words, i) && isOneOf(words[i + 1], 'gerund', 'use') ? CUE : 0),
+  keep: (words, i) => {
+    if (words[i - 1] === 'you' && isOneOf(words[i + 1], 'gerund', 'use'))
+      return words[i - 2] === 'wh' ? CUE + CUE : CUE;
+    return opensClause(words, i) && !isParticular(after(words, i)) && words.slice(i + 1, i + 3).includes('practice')
+      ? CUE
+      : 0;
+  },
+  use: (words, i) => {
+    if (!opensClause(words, i) && words[i - 1] !== 'only') return 0;
+    const rest = words.slice(i + 1);
+    if (isParticular(rest)) return 0;
+    return (
+      (hasAny(rest, 'not', 'instead') || words[i - 1] === 'only' ? HINT : 0) +
+      (hasAny(rest, 'every', 'practice') ? HINT : 0)
+    );
+  },
+  no: (words, i) =>
+    i === 0 && hasAny(words, 'not', 'always') && hasAny(words, 'use', 'we') && !words.includes('past') ? HINT : 0,
+  remember: (words, i) => (opensClause(words, i) && words.length > i + 3 ? HINT : 0),
+  save: (words, i) => (opensClause(words, i) && words[i + 1] === 'that' ? HINT : 0),
+};

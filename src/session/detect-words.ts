@@ -1,0 +1,156 @@
+/** Word classes. A word or phrase has one class, and the longest phrase wins. */
+const CLASSES = {
+  // Dropped before anything else looks, so that "please just always" reads as "always".
+  filler:
+    'please|pls|plz|just|also|really|actually|basically|generally|definitely|absolutely|simply|ok|okay|oh|btw|fyi|hey|yes|yeah|kindly|strongly|much|por favor|bitte|пожалуйста',
+  pause: ',|;|:|(|—|–|-|*|•',
+  joiner: 'and|but|so|then|or',
+  i: "i|i'd|i'm|im",
+  we: "we|we're|our team|the team",
+  you: "you|u|you're|youre|claude|agents",
+  pointer:
+    "it|it's|its|this|these|those|they|them|that's|thats|option|the first|the second|the former|the latter|above",
+  that: 'that',
+  the: 'the',
+  a: 'a|an',
+  to: 'to',
+  every: 'all|every|each|any|everything|anything|new',
+  only: 'only',
+  no: 'no|nope|wrong',
+  not: 'not',
+  dont: "don't|dont|do not|avoid|no more",
+  must: "must|mustn't|has to|have to|required to|not allowed|forbidden|banned|off limits|mandatory",
+  should: "should|shouldn't|shouldnt|needs to|need to|supposed to|ought to",
+  needs: 'needs|requires|require',
+  hedge: "might|may|could|maybe|perhaps|would|will|we'll|i'll|probably|i think|i wonder|seems|not sure|can",
+  be: "is|are|be|isn't|aren't",
+  past: "was|were|did|didn't|didnt|had|got|ran|saw|said|made|went|been|seen|done|thought|heard|told|knew|wrote|built|sent|took",
+  wh: 'why|what|how|where|which|who|whether|does',
+  polite: 'can you|could you|would you|will you|can we',
+  ensure: "make sure|ensure|be sure|i want you|i need you|i expect you|i'd like you|let's|lets",
+  always: 'always|never|ever',
+  alwaysAbroad:
+    'siempre|nunca|jamás|sempre|jamais|toujours|immer|niemals|nie|mai|всегда|никогда|altijd|nooit|zawsze|nigdy',
+  standing:
+    'from now on|from here on|going forward|moving forward|henceforth|in all cases|at all times|under no circumstances|under any circumstances|as a rule|general rule|rule of thumb|ground rule|golden rule|no exceptions|a partir de ahora|de ahora en adelante|a partir de agora|de agora em diante|daqui pra frente|désormais|dorénavant|à partir de maintenant|ab jetzt|ab sofort|von nun an|künftig|in zukunft|ora in poi|отныне|впредь|с этого момента',
+  later: 'in the future|in future|next time|for the future',
+  sessions:
+    'for next time|future reference|future sessions|future session|future conversations|future chats|future work|future tasks|future agents|next session|across sessions|permanently|forever',
+  whenever: 'whenever|every time|everytime|each time|any time|anytime',
+  when: 'when|before|after|while|if',
+  usually: 'usually|normally|typically|by default|in general|everywhere|anywhere|consistently',
+  now: 'for now|right now|this time|yet|today|now|for this|in this case|at the moment|currently|temporarily|this one|this pr|this function|this file|this test|this task|this branch|this commit|this change|yesterday|earlier|still|never mind|as always',
+  project:
+    'this repo|this project|this codebase|this repository|this team|this monorepo|our codebase|our repo|our code|my projects|the codebase',
+  here: 'here',
+  convention: 'convention|conventions|policy|house style|our style|our standard|our workflow|our process|my style',
+  prefer:
+    "prefer|preference is|like to|i like|we like|dislike|hate|don't like|dont like|do not like|can't stand|not a fan|favor|favour|prefiro|prefiero|préfère|bevorzuge|preferisco|предпочитаю",
+  want: 'want|expect',
+  instead: 'instead of|rather than|but rather|instead',
+  consent:
+    'without asking|without my|without checking with|without permission|without confirmation|unless i|unless asked|unless explicitly|unless told|my approval|my explicit|my permission|my review|my sign-off|ask me first|ask first|ask me before|ask before|check with me',
+  told: 'i told you|i already told you|told you before|how many times|i keep telling|keep telling you|keep reminding|keep forgetting',
+  stop: 'stop|quit',
+  keep: 'keep',
+  again: 'again',
+  belongs: 'belong|belongs|go in|go into|go under|go through|goes in|goes through|live in|live under',
+  use: 'use|using|follow|stick to|stick with',
+  record: 'add|update|create|make|write|put|record|document|mention|capture|amend|improve|specify',
+  save: 'save|store|note|make a note|take note|write down|jot down|keep in mind|bear in mind',
+  rule: 'rule|rules|guideline|guidelines|preference|preferences|regra|regla|règle|regel|правило',
+  ruleFile: 'claude.md|agents.md|gemini.md|cursorrules|copilot-instructions.md|claude.local.md|your instructions',
+  remember: "remember|memorize|memorise|don't forget|dont forget|do not forget|never forget",
+  // Most forms carry their complement, because the bare verb also means "remind" or "recall".
+  rememberAbroad:
+    'recuerda que|recuerda esto|recuerda :|recuerde que|acuérdate de que|guarda esto en memoria|lembre-se de que|lembre-se que|lembre que|lembre-se disso|lembre-se :|memorize isso|memorize que|souviens-toi que|souviens-toi :|rappelle-toi que|retiens que|retiens ceci|retiens :|mémorise ceci|mémorise que|merk dir|merke dir|ricorda che|ricordati che|ricorda :|ricorda questo|onthoud dat|onthoud :|zapamiętaj że|zapamiętaj ,|zapamiętaj :|запомни ,|запомни :|запомни что|запомни это|запомни на будущее|запомните ,',
+  memory:
+    'to memory|to your memory|in your memory|into your memory|your memory|to your memories|as a memory|a memory|project memory|long-term memory|to byheart|in byheart',
+  // Words that put "rule" or "memory" inside the software and not between the person and the agent.
+  machinery:
+    'eslint|lint|linter|biome|css|firewall|validation|routing|rewrite|business|engine|alert|makefile|grammar|nginx|disk|cache|buffer|ram|leak|leaks|usage|allocation|heap|pointer|checkbox|cookie|localstorage|task',
+  // How work is done, as opposed to what the software does.
+  practice:
+    'commit|commits|committing|push|pushing|pr|prs|pull request|pull requests|branch|branches|main|master|merge|merging|rebase|amend|git|tests|testing|test|comments|docstrings|docs|documentation|changelog|emoji|emojis|imports|dependencies|migrations|secrets|mocks|naming|names|types|files|code|answers|responses|replies|english|questions|production|prod|deploy|release|scripts',
+  // First words that look like a plural, a past tense or a gerund and are none.
+  verb: 'run|check|ask|tell|show|give|read|reply|respond|answer|explain|include|prefix|name|sign|format|verify|call|start|open|bump|pass|focus|bring|ping|embed|proceed|discuss|address|access|process|bypass|suppress|do',
+  lack: 'have|need|know|see|get|understand|care|think|worry|bother|seem',
+} as const;
+
+export type WordClass = Exclude<keyof typeof CLASSES, 'filler'> | 'gerund' | 'plural' | 'number' | 'name' | 'other';
+
+/** A sentence as written, and the class of each of its words. */
+export type Sentence = { text: string; classes: WordClass[]; question: boolean };
+
+// Quoted text is mentioned and not said, so it is one token whose words are never read.
+const TOKEN = /`[^`]{1,200}`|["“][^"”]{1,200}["”]|[\w\u00c0-\u052f]+(?:['’./-]\w+)*|[.!?]+(?= |$)|[。！？,;:(—–]| - /g;
+const LONGEST_PHRASE = 4;
+
+let lexicon: Map<string, WordClass | 'filler'> | undefined;
+const phraseOpeners = new Set<string>();
+
+function loadLexicon(): Map<string, WordClass | 'filler'> {
+  const entries = new Map<string, WordClass | 'filler'>();
+  for (const name of Object.keys(CLASSES) as (keyof typeof CLASSES)[]) {
+    for (const entry of CLASSES[name].split('|')) {
+      entries.set(entry, name);
+      const space = entry.indexOf(' ');
+      if (space > 0) phraseOpeners.add(entry.slice(0, space));
+    }
+  }
+  return entries;
+}
+
+export function parseSentences(lines: string[]): Sentence[] {
+  const sentences: Sentence[] = [];
+  for (const source of lines) {
+    let start = 0;
+    let end = 0;
+    let words: string[] = [];
+    const close = (mark: string): void => {
+      const text = source.slice(start, end).trim();
+      if (text) sentences.push({ text, classes: classify(words), question: mark.includes('?') || mark === '？' });
+      start = end;
+      words = [];
+    };
+    for (const token of source.match(TOKEN) ?? []) {
+      end = source.indexOf(token, end) + token.length;
+      if ('.!?。！？'.includes(token.charAt(0)) && words.at(-1) !== 'e.g' && words.at(-1) !== 'i.e') close(token);
+      else words.push(token === ' - ' ? '-' : token.toLowerCase().replace('’', "'"));
+    }
+    end = source.length;
+    close('');
+  }
+  return sentences;
+}
+
+function classify(words: string[]): WordClass[] {
+  lexicon ??= loadLexicon();
+  const classes: WordClass[] = [];
+  for (let i = 0; i < words.length; i++) {
+    const word = words[i] as string;
+    let found = lexicon.get(word);
+    if (phraseOpeners.has(word)) {
+      let phrase = word;
+      const limit = Math.min(words.length, i + LONGEST_PHRASE);
+      for (let j = i + 1; j < limit; j++) {
+        phrase += ` ${words[j]}`;
+        const longer = lexicon.get(phrase);
+        if (longer) [found, i] = [longer, j];
+      }
+    }
+    if (found !== 'filler') classes.push(found ?? byShape(word));
+  }
+  return classes;
+}
+
+function byShape(word: string): WordClass {
+  const first = word.charAt(0);
+  if (first >= '0' && first <= '9') return 'number';
+  if (word.endsWith('.mdc') || word.includes('claude.md') || word.includes('agents.md')) return 'ruleFile';
+  if ('`"“'.includes(first) || word.includes('.') || word.includes('/')) return 'name';
+  if (word.length < 4) return 'other';
+  if (word.endsWith('ing') && !word.endsWith('thing') && word !== 'string') return 'gerund';
+  if (word.endsWith('ed')) return 'past';
+  return word.endsWith('s') && !word.endsWith('ss') ? 'plural' : 'other';
+}
