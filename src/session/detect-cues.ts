@@ -67,12 +67,13 @@ const obligation: Judge = (words, i) => {
   if (isOneOf(subject.at(-1), 'you', 'we')) {
     const rest = after(words, i);
     if (subject.at(-1) === 'you' && rest.slice(0, 3).includes('gerund') && rest.includes('be')) return CUE;
+    if (subject.at(-1) === 'you' && binding && !hasAny(rest, 'pointer', 'that', 'be')) return CUE;
     if (isParticular(rest) || rest[0] === 'lack') return 0;
     return subject.at(-1) === 'you' || isOneOf(rest[0], 'not', 'only', 'dont') ? HINT + binding : binding;
   }
   if (subject[0] === 'every')
     return isParticular(subject) ? 0 : words[i] === 'needs' && !subject.includes('practice') ? HINT : CUE;
-  if (isParticular(subject)) return binding;
+  if (isParticular(subject)) return binding && words.includes('use') && hasAny(words, 'not', 'instead') ? CUE : binding;
   if (isOneOf(subject.at(-1), 'plural', 'practice') && subject.length <= 4)
     return subject.includes('practice') ? CUE : HINT + binding;
   return binding;
@@ -85,7 +86,8 @@ const prohibition: Judge = (words, i) => {
   if (rest.length < 2 || rest[0] === 'lack' || !(team || opensClause(words, i) || rest[0] === 'want')) return 0;
   if (words.includes('again') && !team) return rest.at(-1) === 'again' && rest[0] === 'verb' ? CUE : HINT;
   if (isParticular(rest.slice(0, 3))) return 0;
-  if (rest[0] === 'want') return hasAny(rest, 'you', 'practice') ? HINT : 0;
+  if (rest[0] === 'want')
+    return isParticular(rest) ? 0 : Number(rest.includes('you')) + Number(rest.includes('practice'));
   if (rest[0] === 'use') return CUE;
   if (rest[0] === 'practice') return rest.slice(1).includes('practice') ? CUE : HINT;
   return hasAny(rest, 'practice') && !isParticular(rest) ? CUE : HINT;
@@ -101,7 +103,9 @@ const occasion: Judge = (words, i) => {
   if (!isOneOf(condition[0], 'gerund', 'you') || hasAny(condition.slice(0, 4), 'past', 'pointer', 'the', 'that'))
     return 0;
   if (hasAny(condition.slice(0, 3), 'lack', 'should', 'want', 'hedge')) return 0;
-  return opensClause(words, i) && hasAny(condition.slice(0, 5), 'practice', 'plural', 'a') ? CUE : HINT;
+  const generic =
+    hasAny(condition.slice(0, 5), 'practice', 'plural', 'a') || (condition.length === 1 && condition[0] === 'gerund');
+  return opensClause(words, i) && generic ? CUE : HINT;
 };
 
 const preference: Judge = (words, i) => {
@@ -119,7 +123,7 @@ const ruleMaking: Judge = (words, i) => {
   const rest = words.slice(i + 1);
   const says = hasAny(rest.slice(0, 4), 'that', 'record', 'ensure') || hasAny(lead, 'pointer', 'that');
   if (rest[0] === 'pause' && i <= 2 && rest.length > 2) return CUE;
-  if (!hasAny(lead, 'record', 'save', 'ensure')) return 0;
+  if (!hasAny(lead, 'record', 'save', 'ensure')) return rest.includes('always') ? HINT : 0;
   if (hasAny(rest, 'always', 'you', 'standing') && hasAny(rest, 'ensure', 'always', 'standing')) return SURE;
   return says || (words[i] === 'rule' && lead.slice(-3).includes('a')) ? CUE : HINT;
 };
@@ -130,6 +134,7 @@ const teamHabit: Judge = (words, i) => {
   const verb = isOneOf(words[i + 1], 'only', 'usually', 'dont') ? i + 2 : i + 1;
   const rest = after(words, verb);
   if (isOneOf(rest[0], 'pointer', 'that') || words[i - 1] === 'ensure') return 0;
+  if (words[i - 1] === 'project' && !isOneOf(words[verb], 'past', 'lack', 'should', 'hedge', 'be')) return CUE;
   if (words[verb] === 'use') return rest[0] === 'the' ? HINT : CUE;
   return isOneOf(words[verb], 'verb', 'keep', 'practice', 'record', 'other') && !isParticular(rest) ? HINT : 0;
 };
@@ -148,8 +153,10 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
   we: teamHabit,
   standing: () => SURE,
   told: () => CUE,
-  alwaysAbroad: (words, i) => (opensClause(words, i) || (i <= 2 && words.length > 2) ? CUE : HINT),
-  sessions: (words) => (directs(words) || hasAny(words, 'save', 'remember') ? CUE : HINT),
+  alwaysAbroad: (words, i) =>
+    words.includes('failure') || words.length < 3 ? 0 : opensClause(words, i) || i <= 2 ? CUE : HINT,
+  sessions: (words) =>
+    words.includes('machinery') ? 0 : directs(words) || hasAny(words, 'save', 'remember') ? CUE : HINT,
   later: (words) =>
     hasAny(words, 'hedge', 'a') && !directs(words.slice(words.indexOf('later'))) ? 0 : directs(words) ? CUE : HINT,
   consent: (words) => (hasAny(words, 'past', 'pointer') && !words.includes('dont') ? HINT : CUE),
@@ -161,23 +168,31 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
     i > 0 && !isParticular(before(words, i)) && hasAny(before(words, i), 'plural', 'practice', 'every') ? CUE : 0,
   stop: (words, i) => (opensClause(words, i) && isOneOf(words[i + 1], 'gerund', 'use') ? CUE : 0),
   keep: (words, i) => {
-    if (words[i - 1] === 'you' && isOneOf(words[i + 1], 'gerund', 'use'))
-      return words[i - 2] === 'wh' ? CUE + CUE : CUE;
+    // "Why do you keep...?" is a complaint, and has to outweigh its question mark.
+    if (words[i - 1] === 'you' && isOneOf(words[i + 1], 'gerund', 'use')) return words[0] === 'wh' ? CUE + CUE : CUE;
     return opensClause(words, i) && !isParticular(after(words, i)) && words.slice(i + 1, i + 3).includes('practice')
       ? CUE
       : 0;
   },
   use: (words, i) => {
-    if (!opensClause(words, i) && words[i - 1] !== 'only') return 0;
+    if (words[i - 1] === 'project' || (i === 1 && words[0] === 'only' && !isParticular(words))) return CUE;
+    if (!opensClause(words, i)) return 0;
     const rest = words.slice(i + 1);
     if (isParticular(rest)) return 0;
-    return (
-      (hasAny(rest, 'not', 'instead') || words[i - 1] === 'only' ? HINT : 0) +
-      (hasAny(rest, 'every', 'practice') ? HINT : 0)
-    );
+    return Number(hasAny(rest, 'not', 'instead')) + Number(rest.includes('every')) + Number(rest.includes('practice'));
   },
-  no: (words, i) =>
-    i === 0 && hasAny(words, 'not', 'always') && hasAny(words, 'use', 'we') && !words.includes('past') ? HINT : 0,
+  no: (words, i) => {
+    if (i > 0 || words.includes('past')) return 0;
+    // "No emojis in commit messages" is a ban with no verb.
+    if (
+      words[1] === 'practice' &&
+      !isParticular(words) &&
+      !hasAny(words, 'be', 'pause') &&
+      words.slice(2).includes('practice')
+    )
+      return CUE;
+    return hasAny(words, 'not', 'always') && hasAny(words, 'use', 'we') ? HINT : 0;
+  },
   remember: (words, i) => (opensClause(words, i) && words.length > i + 3 ? HINT : 0),
   save: (words, i) => (opensClause(words, i) && words[i + 1] === 'that' ? HINT : 0),
 };

@@ -47,6 +47,7 @@ export function directs(words: Words): boolean {
       isOneOf(word, 'must', 'ensure', 'consent') ||
       (word === 'should' && isOneOf(words[i - 1], 'you', 'we')) ||
       (isOneOf(word, 'verb', 'use', 'record', 'keep', 'dont', 'prefer', 'always') && opensClause(words, i)) ||
-      (word === 'practice' && words[i - 1] === 'pause'),
+      (words[i - 1] === 'pause' &&
+        (word === 'practice' || (word === 'other' && isOneOf(words[i + 1], 'the', 'a', 'every', 'practice')))),
   );
 }

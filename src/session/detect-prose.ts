@@ -8,6 +8,9 @@ const UNCLOSED_TAG_COST = 150;
 /** How clients open a turn that they wrote themselves. */
 const CLIENT_TEXT = ['Stop hook feedback', 'This session is being continued', 'Base directory for this skill'];
 
+const LOG_OPENINGS =
+  ' ERROR ERROR: Error: error: WARN WARN: WARNING WARNING: Warning: warning: INFO INFO: DEBUG DEBUG: FAIL FAIL: fatal: panic: hint: help: remote: ';
+
 /** The lines of a prompt that the person wrote: no fences, tagged blocks, quotations, diffs, code or logs. */
 export function proseLines(prompt: string): string[] {
   const text = withoutBlocks(prompt.trim());
@@ -77,9 +80,22 @@ function isPasted(line: string, trimmed: string): boolean {
   if ('>|$+{}[/#⎿│⏺●✓✗'.includes(first) && !isCommand(trimmed)) return true;
   if ('{};'.includes(trimmed.charAt(trimmed.length - 1))) return true;
   if ((line.startsWith('    ') || line.startsWith('\t')) && first !== '-') return true;
-  return /^(?:\d\d[\d:/-]{4}|at \S+ \(|\S+:\d+|\w*(?:[Ee]rror|Exception|[Ww]arning)[:[]|ERR|WARN|INFO|DEBUG|FAIL|(?:npm|hint|help|note|fatal|remote):)/.test(
-    trimmed,
+  const space = trimmed.indexOf(' ');
+  const opening = space < 0 ? trimmed : trimmed.slice(0, space);
+  if (trimmed.startsWith('npm WARN') || trimmed.startsWith('npm warn') || trimmed.startsWith('npm ERR')) return true;
+  if (LOG_OPENINGS.includes(` ${opening} `) || opening.endsWith('Error:') || opening.endsWith('Exception:'))
+    return true;
+  // A time, a date or a source position, where "1." and "2)" only number a list.
+  const colon = opening.indexOf(':');
+  return (
+    (isDigit(first) && opening.length > 6) ||
+    (colon > 0 && isDigit(opening.charAt(colon + 1))) ||
+    opening.startsWith('error[')
   );
+}
+
+function isDigit(character: string): boolean {
+  return character >= '0' && character <= '9';
 }
 
 /** A slash command's arguments are the person's words; a comment in code is not. */

@@ -43,22 +43,23 @@ const CLASSES = {
   project:
     'this repo|this project|this codebase|this repository|this team|this monorepo|our codebase|our repo|our code|my projects|the codebase',
   here: 'here',
-  convention: 'convention|conventions|policy|house style|our style|our standard|our workflow|our process|my style',
+  convention:
+    'convention|conventions|our policy|team policy|company policy|house style|our style|our standard|our workflow|our process|my style',
   prefer:
     "prefer|preference is|like to|i like|we like|dislike|hate|don't like|dont like|do not like|can't stand|not a fan|favor|favour|prefiro|prefiero|préfère|bevorzuge|preferisco|предпочитаю",
   want: 'want|expect',
   instead: 'instead of|rather than|but rather|instead',
   consent:
     'without asking|without my|without checking with|without permission|without confirmation|unless i|unless asked|unless explicitly|unless told|my approval|my explicit|my permission|my review|my sign-off|ask me first|ask first|ask me before|ask before|check with me',
-  told: 'i told you|i already told you|told you before|how many times|i keep telling|keep telling you|keep reminding|keep forgetting',
+  told: 'when i say|i told you|i already told you|told you before|how many times|i keep telling|keep telling you|keep reminding|keep forgetting',
   stop: 'stop|quit',
   keep: 'keep',
   again: 'again',
   belongs: 'belong|belongs|go in|go into|go under|go through|goes in|goes through|live in|live under',
-  use: 'use|using|follow|stick to|stick with',
+  use: 'use|uses|using|follow|stick to|stick with',
   record: 'add|update|create|make|write|put|record|document|mention|capture|amend|improve|specify',
-  save: 'save|store|note|make a note|take note|write down|jot down|keep in mind|bear in mind',
-  rule: 'rule|rules|guideline|guidelines|preference|preferences|regra|regla|règle|regel|правило',
+  save: 'save|store|note|make a note|take note|write down|jot down|keep in mind|keep this in mind|keep that in mind|bear in mind',
+  rule: 'rule|rules|guideline|guidelines|this preference|my preferences|regra|regla|règle|regel|правило',
   ruleFile: 'claude.md|agents.md|gemini.md|cursorrules|copilot-instructions.md|claude.local.md|your instructions',
   remember: "remember|memorize|memorise|don't forget|dont forget|do not forget|never forget",
   // Most forms carry their complement, because the bare verb also means "remind" or "recall".
@@ -71,9 +72,11 @@ const CLASSES = {
     'eslint|lint|linter|biome|css|firewall|validation|routing|rewrite|business|engine|alert|makefile|grammar|nginx|disk|cache|buffer|ram|leak|leaks|usage|allocation|heap|pointer|checkbox|cookie|localstorage|task',
   // How work is done, as opposed to what the software does.
   practice:
-    'commit|commits|committing|push|pushing|pr|prs|pull request|pull requests|branch|branches|main|master|merge|merging|rebase|amend|git|tests|testing|test|comments|docstrings|docs|documentation|changelog|emoji|emojis|imports|dependencies|migrations|secrets|mocks|naming|names|types|files|code|answers|responses|replies|english|questions|production|prod|deploy|release|scripts',
+    'commit|commits|push|pr|prs|pull request|pull requests|branch|branches|main|master|merge|rebase|amend|git|tests|test|comments|docstrings|docs|documentation|changelog|emoji|emojis|imports|dependencies|migrations|secrets|mocks|names|types|messages|exports|answers|responses|replies|english|questions|production|prod|deploy|release|scripts',
   // First words that look like a plural, a past tense or a gerund and are none.
   verb: 'run|check|ask|tell|show|give|read|reply|respond|answer|explain|include|prefix|name|sign|format|verify|call|start|open|bump|pass|focus|bring|ping|embed|proceed|discuss|address|access|process|bypass|suppress|do',
+  failure:
+    'falla|falha|erro|error|échoue|erreur|fehler|noch|wieder|errore|падает|ошибка|ошибку|funciona|fonctionne|работает',
   lack: 'have|need|know|see|get|understand|care|think|worry|bother|seem',
 } as const;
 
@@ -86,19 +89,27 @@ export type Sentence = { text: string; classes: WordClass[]; question: boolean }
 const TOKEN = /`[^`]{1,200}`|["“][^"”]{1,200}["”]|[\w\u00c0-\u052f]+(?:['’./-]\w+)*|[.!?]+(?= |$)|[。！？,;:(—–]| - /g;
 const LONGEST_PHRASE = 4;
 
-let lexicon: Map<string, WordClass | 'filler'> | undefined;
-const phraseOpeners = new Set<string>();
+type Entry = keyof typeof CLASSES;
 
-function loadLexicon(): Map<string, WordClass | 'filler'> {
-  const entries = new Map<string, WordClass | 'filler'>();
-  for (const name of Object.keys(CLASSES) as (keyof typeof CLASSES)[]) {
-    for (const entry of CLASSES[name].split('|')) {
-      entries.set(entry, name);
-      const space = entry.indexOf(' ');
-      if (space > 0) phraseOpeners.add(entry.slice(0, space));
-    }
+// Filling a Map entry by entry takes a cold process 0.6 ms. A Set built natively says whether a word is listed, and
+// the class of the few that are is then found in the listing.
+let listing = '';
+let listed: Set<string> | undefined;
+const classOf = new Map<string, Entry>();
+
+function lookUp(phrase: string): Entry | undefined {
+  if (!listed) {
+    for (const name in CLASSES) listing += `#${name}|${CLASSES[name as Entry]}|`;
+    listed = new Set(listing.split('|'));
   }
-  return entries;
+  if (!listed.has(phrase)) return undefined;
+  let name = classOf.get(phrase);
+  if (!name) {
+    const heading = listing.lastIndexOf('#', listing.indexOf(`|${phrase}|`));
+    name = listing.slice(heading + 1, listing.indexOf('|', heading)) as Entry;
+    classOf.set(phrase, name);
+  }
+  return name;
 }
 
 export function parseSentences(lines: string[]): Sentence[] {
@@ -125,19 +136,17 @@ export function parseSentences(lines: string[]): Sentence[] {
 }
 
 function classify(words: string[]): WordClass[] {
-  lexicon ??= loadLexicon();
   const classes: WordClass[] = [];
   for (let i = 0; i < words.length; i++) {
     const word = words[i] as string;
-    let found = lexicon.get(word);
-    if (phraseOpeners.has(word)) {
-      let phrase = word;
-      const limit = Math.min(words.length, i + LONGEST_PHRASE);
-      for (let j = i + 1; j < limit; j++) {
-        phrase += ` ${words[j]}`;
-        const longer = lexicon.get(phrase);
-        if (longer) [found, i] = [longer, j];
-      }
+    const limit = Math.min(words.length, i + LONGEST_PHRASE);
+    let found = lookUp(word);
+    for (let j = i + 1, phrase = word; j < limit; j++) {
+      phrase += ` ${words[j]}`;
+      const longer = lookUp(phrase);
+      if (!longer) continue;
+      found = longer;
+      i = j;
     }
     if (found !== 'filler') classes.push(found ?? byShape(word));
   }
