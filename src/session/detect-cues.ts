@@ -16,8 +16,8 @@ const HINT = 1;
 export const CUE = 2;
 export const SURE = 3;
 
-/** How strongly a sentence reads as something that should outlast the task. */
-export function strength({ classes: words, question }: Sentence): number {
+/** How strongly a sentence reads as something that should outlast the task. `corrects`: it puts the agent right. */
+export function strength({ classes: words, question }: Sentence, corrects: boolean): number {
   // The same kind of word counts once, so that length alone adds nothing.
   const best = new Map<WordClass, number>();
   let total = 0;
@@ -30,7 +30,10 @@ export function strength({ classes: words, question }: Sentence): number {
   }
   if (total === 0) return 0;
   if (words.includes('now')) total -= HINT;
-  if ((question || words[0] === 'wh') && !words.includes('polite')) total -= CUE;
+  if (corrects) total += HINT;
+  // "We never mock it, why did you?" states before it asks.
+  const statesFirst = isOneOf(words[0], 'i', 'we', 'dont', 'always') && words[words.indexOf('wh') - 1] === 'pause';
+  if ((question || words[0] === 'wh') && !statesFirst && !hasAny(words, 'polite', 'told')) total -= CUE;
   return total;
 }
 
@@ -40,9 +43,9 @@ type Judge = (words: Words, i: number) => number;
 const frequency: Judge = (words, i) => {
   const previous = words[i - 1];
   const next = words[i + 1];
-  if (next === undefined || next === 'pause') return previous === 'pause' || words.includes('dont') ? CUE : 0;
-  if (previous === 'dont') return opensClause(words, i - 1) || words[i - 2] === 'we' ? SURE : 0;
-  if (previous === 'not') return 0;
+  if (next === undefined || next === 'pause') return previous === 'pause' || hasAny(words, 'dont', 'no') ? CUE : 0;
+
+  if (previous === 'not' || previous === 'dont') return 0;
   if (isOneOf(previous, 'must', 'should')) {
     if (isOneOf(words[i - 2], 'you', 'we')) return SURE;
     return hasAny(before(words, i), 'pointer', 'that', 'the') && !words.includes('practice') ? 0 : CUE;
@@ -67,12 +70,20 @@ const obligation: Judge = (words, i) => {
   if (isOneOf(subject.at(-1), 'you', 'we')) {
     const rest = after(words, i);
     if (subject.at(-1) === 'you' && rest.slice(0, 3).includes('gerund') && rest.includes('be')) return CUE;
-    if (subject.at(-1) === 'you' && binding && !hasAny(rest, 'pointer', 'that', 'be')) return CUE;
+    if (
+      subject.at(-1) === 'you' &&
+      binding &&
+      isBareVerb(rest[rest[0] === 'not' ? 1 : 0]) &&
+      !hasAny(rest, 'pointer', 'that')
+    )
+      return CUE;
+    if (rest[0] === 'use' || rest[1] === 'use')
+      return hasAny(rest, 'pointer', 'that') ? 0 : HINT + Number(rest[0] !== 'use' || rest.includes('instead'));
     if (isParticular(rest) || rest[0] === 'lack') return 0;
     return subject.at(-1) === 'you' || isOneOf(rest[0], 'not', 'only', 'dont') ? HINT + binding : binding;
   }
   if (subject[0] === 'every')
-    return isParticular(subject) ? 0 : words[i] === 'needs' && !subject.includes('practice') ? HINT : CUE;
+    return isParticular(subject) ? 0 : words[i] === 'needs' && !words.includes('practice') ? HINT : CUE;
   if (isParticular(subject)) return binding && words.includes('use') && hasAny(words, 'not', 'instead') ? CUE : binding;
   if (isOneOf(subject.at(-1), 'plural', 'practice') && subject.length <= 4)
     return subject.includes('practice') ? CUE : HINT + binding;
@@ -83,21 +94,41 @@ const obligation: Judge = (words, i) => {
 const prohibition: Judge = (words, i) => {
   const rest = after(words, i);
   const team = words[i - 1] === 'we';
-  if (rest.length < 2 || rest[0] === 'lack' || !(team || opensClause(words, i) || rest[0] === 'want')) return 0;
+  if (
+    rest.length < 2 ||
+    isOneOf(rest[0], 'lack', 'should', 'always') ||
+    !(team || opensClause(words, i) || rest[0] === 'want')
+  )
+    return 0;
   if (words.includes('again') && !team) return rest.at(-1) === 'again' && rest[0] === 'verb' ? CUE : HINT;
-  if (isParticular(rest.slice(0, 3))) return 0;
+  if (isParticular(rest.slice(0, 3))) return team && rest[0] !== 'want' ? HINT : 0;
+  if (words[i - 2] === 'that' && words[i - 3] !== 'remember') return 0;
   if (rest[0] === 'want')
-    return isParticular(rest) ? 0 : Number(rest.includes('you')) + Number(rest.includes('practice'));
+    return isParticular(rest) ? 0 : Number(hasAny(rest, 'you', 'every')) + Number(rest.includes('practice'));
   if (rest[0] === 'use') return CUE;
   if (rest[0] === 'practice') return rest.slice(1).includes('practice') ? CUE : HINT;
-  return hasAny(rest, 'practice') && !isParticular(rest) ? CUE : HINT;
+  const offersBetter = rest[1] === 'plural' && words.includes('use', i + 1);
+  return offersBetter ||
+    (rest.includes('practice') && !isParticular(rest)) ||
+    (rest[1] === 'a' && rest.includes('practice'))
+    ? CUE
+    : HINT;
 };
 
 /** A condition that recurs, with an order attached: "when writing tests, use real files". */
 const occasion: Judge = (words, i) => {
   const condition = after(words, i);
   const recurs = words[i] === 'whenever';
+  if (
+    i === 0 &&
+    condition[0] === 'you' &&
+    condition[1] === 'record' &&
+    hasAny(condition.slice(2, 4), 'practice', 'plural')
+  )
+    return CUE;
+  if (recurs && i === 0 && condition[0] === 'you' && !hasAny(words, 'pointer', 'past', 'lack')) return SURE;
   if (!directs(words) || isOneOf(condition[0], 'pointer', 'that', 'the')) return 0;
+  if (condition[0] === 'a' && opensClause(words, i)) return HINT + Number(condition.includes('practice'));
   if (recurs) return isOneOf(condition[0], 'you', 'we', 'gerund') ? SURE : condition[0] === 'i' || i === 0 ? CUE : HINT;
   if (condition[0] === 'every') return condition.includes('practice') ? CUE : HINT;
   if (!isOneOf(condition[0], 'gerund', 'you') || hasAny(condition.slice(0, 4), 'past', 'pointer', 'the', 'that'))
@@ -112,6 +143,8 @@ const preference: Judge = (words, i) => {
   const object = after(words, i);
   if (hasAny(words.slice(Math.max(0, i - 2), i), 'hedge', 'you', 'wh') || object.length === 0) return 0;
   if (object.includes('you')) return CUE;
+  // One word is a taste when it names a kind ("tabs"), and otherwise a verdict on a proposal.
+  if (object.length === 1 && object[0] !== 'plural' && words.length > i + 2) return 0;
   if (isParticular(object.slice(0, 2))) return 0;
   return opensClause(words, i) || isOneOf(words[i - 1], 'i', 'we', 'always', 'usually') || i === 1 ? CUE : 0;
 };
@@ -121,21 +154,38 @@ const ruleMaking: Judge = (words, i) => {
   if (words.includes('machinery') && !hasAny(words, 'you', 'always')) return 0;
   const lead = words.slice(Math.max(0, i - 7), i);
   const rest = words.slice(i + 1);
-  const says = hasAny(rest.slice(0, 4), 'that', 'record', 'ensure') || hasAny(lead, 'pointer', 'that');
-  if (rest[0] === 'pause' && i <= 2 && rest.length > 2) return CUE;
+  if (rest[0] === 'pause' && i <= 2 && rest.length > 2 && rest[1] !== 'ruleFile') return CUE;
   if (!hasAny(lead, 'record', 'save', 'ensure')) return rest.includes('always') ? HINT : 0;
-  if (hasAny(rest, 'always', 'you', 'standing') && hasAny(rest, 'ensure', 'always', 'standing')) return SURE;
-  return says || (words[i] === 'rule' && lead.slice(-3).includes('a')) ? CUE : HINT;
+  if (hasAny(rest, 'always', 'standing', 'remember', 'told') || (rest.includes('ensure') && rest.includes('you')))
+    return SURE;
+  // Something goes into the rules ("add X to AGENTS.md"), or they are to say something. A bare update may be upkeep.
+  const receives =
+    hasAny(lead, 'pointer', 'that') ||
+    (words[i] === 'ruleFile'
+      ? !isOneOf(lead.at(-1), 'record', 'the', 'a', 'joiner', 'pause')
+      : lead.slice(-3).includes('a'));
+  const says =
+    rest.includes('again') ||
+    hasAny(rest.slice(0, 4), 'that', 'record', 'ensure', 'not', 'dont', 'use') ||
+    hasAny(rest, 'you', 'should', 'must', 'later');
+  return receives || says ? CUE : HINT;
 };
 
 /** What the team does as a habit: "we use pnpm". */
 const teamHabit: Judge = (words, i) => {
-  if (!opensClause(words, i) && !isOneOf(words[i - 1], 'project', 'here', 'remember', 'that')) return 0;
+  if (
+    !opensClause(words, i) &&
+    !isOneOf(words[i - 1], 'project', 'here', 'remember', 'that', 'correction', 'practice', 'plural')
+  )
+    return 0;
   const verb = isOneOf(words[i + 1], 'only', 'usually', 'dont') ? i + 2 : i + 1;
   const rest = after(words, verb);
   if (isOneOf(rest[0], 'pointer', 'that') || words[i - 1] === 'ensure') return 0;
   if (words[i - 1] === 'project' && !isOneOf(words[verb], 'past', 'lack', 'should', 'hedge', 'be')) return CUE;
-  if (words[verb] === 'use') return rest[0] === 'the' ? HINT : CUE;
+  if (words[verb] === 'use')
+    return rest[0] === 'the' || (words[i - 1] === 'that' && words[i - 2] !== 'remember') ? HINT : CUE;
+  if (isBareVerb(words[verb]) && words[words.indexOf('not') - 1] === 'pause') return CUE;
+  if (words[i - 1] === 'correction' && isBareVerb(words[verb])) return HINT;
   return isOneOf(words[verb], 'verb', 'keep', 'practice', 'record', 'other') && !isParticular(rest) ? HINT : 0;
 };
 
@@ -152,6 +202,41 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
   ruleFile: ruleMaking,
   we: teamHabit,
   standing: () => SURE,
+  ever: (words, i) => (words.slice(0, i).includes('dont') && !hasAny(words.slice(0, i), 'lack', 'pointer') ? CUE : 0),
+  each: (words) =>
+    directs(words) || words[0] === 'practice' ? HINT + Number(hasAny(words, 'practice', 'you', 'ensure')) : 0,
+  conduct: (words, i) =>
+    hasAny(words, 'pointer', 'that', 'when') && !words.includes('dont')
+      ? 0
+      : i <= 3 || words.includes('dont')
+        ? CUE
+        : HINT,
+  our: (words, i) =>
+    opensClause(words, i) && words[i + 2] === 'be' && words[i + 1] !== 'other' && words[i + 3] === 'past' ? HINT : 0,
+  // "Flags are read through the config service": a habit, told in the passive.
+  be: (words, i) =>
+    isOneOf(words[i - 1], 'plural', 'practice') &&
+    words[i + 1] === 'past' &&
+    words.length > i + 2 &&
+    !isParticular(before(words, i))
+      ? HINT
+      : 0,
+  wherever: (words) =>
+    hasAny(words, 'use', 'should', 'prefer', 'dont', 'keep', 'ensure') ? CUE : directs(words) ? HINT : 0,
+  want: (words, i) =>
+    isOneOf(words[i - 1], 'i', 'we') && words[i + 1] === 'every' && words[i + 2] !== 'the'
+      ? HINT + Number(hasAny(words, 'practice', 'you'))
+      : 0,
+  // "Any issue you notice" ranges over cases yet to come.
+  every: (words, i) => {
+    const you = words.indexOf('you', i);
+    const open =
+      you > i &&
+      you <= i + 4 &&
+      !isParticular(words.slice(i, you)) &&
+      !hasAny(words.slice(i, you), 'pause', 'when', 'joiner');
+    return open && isBareVerb(words[you + 1]) && directs(words) ? CUE : 0;
+  },
   told: () => CUE,
   alwaysAbroad: (words, i) =>
     words.includes('failure') || words.length < 3 ? 0 : opensClause(words, i) || i <= 2 ? CUE : HINT,
@@ -160,10 +245,16 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
   later: (words) =>
     hasAny(words, 'hedge', 'a') && !directs(words.slice(words.indexOf('later'))) ? 0 : directs(words) ? CUE : HINT,
   consent: (words) => (hasAny(words, 'past', 'pointer') && !words.includes('dont') ? HINT : CUE),
-  usually: (words) => (directs(words) || hasAny(words, 'we', 'prefer') ? HINT : 0),
+  usually: (words, i) =>
+    isOneOf(words[i - 1], 'i', 'we') && isBareVerb(words[i + 1])
+      ? CUE
+      : directs(words) || hasAny(words, 'we', 'prefer')
+        ? HINT
+        : 0,
   project: (words, i) => (words[i + 1] === 'plural' || hasAny(words, 'we', 'dont', 'use', 'must', 'not') ? HINT : 0),
   here: (words) => (words.includes('we') && !hasAny(words, 'hedge', 'should', 'pointer') ? HINT : 0),
-  convention: (words, i) => (isOneOf(words[i + 1], 'be', 'pause') && !hasAny(words, 'machinery', 'past') ? CUE : 0),
+  convention: (words, i) =>
+    (i === 0 || isOneOf(words[i + 1], 'be', 'pause')) && !hasAny(words, 'machinery', 'past') ? CUE : 0,
   belongs: (words, i) =>
     i > 0 && !isParticular(before(words, i)) && hasAny(before(words, i), 'plural', 'practice', 'every') ? CUE : 0,
   stop: (words, i) => (opensClause(words, i) && isOneOf(words[i + 1], 'gerund', 'use') ? CUE : 0),
@@ -188,7 +279,7 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
       words[1] === 'practice' &&
       !isParticular(words) &&
       !hasAny(words, 'be', 'pause') &&
-      words.slice(2).includes('practice')
+      (words.length === 2 || words.slice(2).includes('practice'))
     )
       return CUE;
     return hasAny(words, 'not', 'always') && hasAny(words, 'use', 'we') ? HINT : 0;

@@ -7,9 +7,10 @@ const CLASSES = {
   joiner: 'and|but|so|then|or',
   i: "i|i'd|i'm|im",
   we: "we|we're|our team|the team",
-  you: "you|u|you're|youre|claude|agents",
+  our: 'our',
+  you: "you|u|you're|youre",
   pointer:
-    "it|it's|its|this|these|those|they|them|that's|thats|option|the first|the second|the former|the latter|above",
+    "it|it's|its|this|these|those|they|them|that's|thats|there|each other|option|the first|the second|the former|the latter|above",
   that: 'that',
   the: 'the',
   a: 'a|an',
@@ -19,48 +20,55 @@ const CLASSES = {
   no: 'no|nope|wrong',
   not: 'not',
   dont: "don't|dont|do not|avoid|no more",
-  must: "must|mustn't|has to|have to|required to|not allowed|forbidden|banned|off limits|mandatory",
+  must: "must|mustn't|has to|have to|required to|not allowed|nobody should|no one should|forbidden|banned|off limits|mandatory",
   should: "should|shouldn't|shouldnt|needs to|need to|supposed to|ought to",
   needs: 'needs|requires|require',
-  hedge: "might|may|could|maybe|perhaps|would|will|we'll|i'll|probably|i think|i wonder|seems|not sure|can",
+  hedge: "might|may|could|maybe|perhaps|would|will|we'll|i'll|probably|i think|i guess|i wonder|seems|not sure|can",
   be: "is|are|be|isn't|aren't",
   past: "was|were|did|didn't|didnt|had|got|ran|saw|said|made|went|been|seen|done|thought|heard|told|knew|wrote|built|sent|took",
   wh: 'why|what|how|where|which|who|whether|does',
   polite: 'can you|could you|would you|will you|can we',
   ensure: "make sure|ensure|be sure|i want you|i need you|i expect you|i'd like you|let's|lets",
-  always: 'always|never|ever',
+  always: "always|never|don't ever|dont ever|do not ever|never ever|never , ever|, ever|not ever|never again",
   alwaysAbroad:
     'siempre|nunca|jamás|sempre|jamais|toujours|immer|niemals|nie|mai|всегда|никогда|altijd|nooit|zawsze|nigdy',
+  ever: 'ever',
   standing:
-    'from now on|from here on|going forward|moving forward|henceforth|in all cases|at all times|under no circumstances|under any circumstances|as a rule|general rule|rule of thumb|ground rule|golden rule|no exceptions|a partir de ahora|de ahora en adelante|a partir de agora|de agora em diante|daqui pra frente|désormais|dorénavant|à partir de maintenant|ab jetzt|ab sofort|von nun an|künftig|in zukunft|ora in poi|отныне|впредь|с этого момента',
+    'from now on|from here on|going forward|moving forward|henceforth|in all cases|at all times|under no circumstances|under any circumstances|as a rule|general rule|rule of thumb|ground rule|golden rule|no exceptions|a habit|not how we|the way we do|a partir de ahora|de ahora en adelante|a partir de agora|de agora em diante|daqui pra frente|désormais|dorénavant|à partir de maintenant|ab jetzt|ab sofort|von nun an|künftig|in zukunft|ora in poi|отныне|впредь|с этого момента',
   later: 'in the future|in future|next time|for the future',
   sessions:
     'for next time|future reference|future sessions|future session|future conversations|future chats|future work|future tasks|future agents|next session|across sessions|permanently|forever',
+  each: 'after each|after every|before each|before every|before any|after any',
   whenever: 'whenever|every time|everytime|each time|any time|anytime',
   when: 'when|before|after|while|if',
-  usually: 'usually|normally|typically|by default|in general|everywhere|anywhere|consistently',
+  wherever: 'wherever|where possible|whenever possible|when possible|everywhere|throughout|across the board',
+  correction:
+    "not correct|incorrect|that's wrong|thats wrong|that is wrong|this is wrong|not right|not how|on purpose|by design|deliberately|intentionally|that's why|thats why|to be clear|as i said|like i said|as i mentioned|reminder|for the record|you forgot|you missed",
+  usually: 'usually|normally|typically|by default|in general|anywhere|consistently',
   now: 'for now|right now|this time|yet|today|now|for this|in this case|at the moment|currently|temporarily|this one|this pr|this function|this file|this test|this task|this branch|this commit|this change|yesterday|earlier|still|never mind|as always',
   project:
     'this repo|this project|this codebase|this repository|this team|this monorepo|our codebase|our repo|our code|my projects|the codebase',
   here: 'here',
   convention:
-    'convention|conventions|our policy|team policy|company policy|house style|our style|our standard|our workflow|our process|my style',
+    'convention|conventions|our policy|team policy|company policy|house style|our style|the rule is|our rule is|our standard|our workflow|our process|my style',
   prefer:
     "prefer|preference is|like to|i like|we like|dislike|hate|don't like|dont like|do not like|can't stand|not a fan|favor|favour|prefiro|prefiero|préfère|bevorzuge|preferisco|предпочитаю",
-  want: 'want|expect',
+  want: "want|expect|i'd like|i would like",
   instead: 'instead of|rather than|but rather|instead',
   consent:
     'without asking|without my|without checking with|without permission|without confirmation|unless i|unless asked|unless explicitly|unless told|my approval|my explicit|my permission|my review|my sign-off|ask me first|ask first|ask me before|ask before|check with me',
-  told: 'when i say|i told you|i already told you|told you before|how many times|i keep telling|keep telling you|keep reminding|keep forgetting',
+  told: 'i have told you|told you already|asked you not to|so you remember|you remember this next|same mistake|this mistake again|when i say|i told you|i already told you|told you before|times do i|times have i|times must i|i keep telling|keep telling you|keep having to tell|keep reminding|keep forgetting',
   stop: 'stop|quit',
   keep: 'keep',
   again: 'again',
   belongs: 'belong|belongs|go in|go into|go under|go through|goes in|goes through|live in|live under',
   use: 'use|uses|using|follow|stick to|stick with',
-  record: 'add|update|create|make|write|put|record|document|mention|capture|amend|improve|specify',
+  record:
+    'add|update|create|make|write|put|record|document|mention|capture|amend|improve|specify|adicione|crie|atualize|registre|añade|agrega|crea|ajoute|добавь',
   save: 'save|store|note|make a note|take note|write down|jot down|keep in mind|keep this in mind|keep that in mind|bear in mind',
-  rule: 'rule|rules|guideline|guidelines|this preference|my preferences|regra|regla|règle|regel|правило',
-  ruleFile: 'claude.md|agents.md|gemini.md|cursorrules|copilot-instructions.md|claude.local.md|your instructions',
+  rule: 'rule|rules|guideline|guidelines|guidance|lesson|lessons learned|learnings|regras|reglas|this preference|my preferences|regra|regla|règle|regel|правило',
+  ruleFile:
+    'claude.md|agents.md|gemini.md|cursorrules|copilot-instructions.md|claude.local.md|your instructions|your rules|project instructions|custom instructions',
   remember: "remember|memorize|memorise|don't forget|dont forget|do not forget|never forget",
   // Most forms carry their complement, because the bare verb also means "remind" or "recall".
   rememberAbroad:
@@ -72,9 +80,12 @@ const CLASSES = {
     'eslint|lint|linter|biome|css|firewall|validation|routing|rewrite|business|engine|alert|makefile|grammar|nginx|disk|cache|buffer|ram|leak|leaks|usage|allocation|heap|pointer|checkbox|cookie|localstorage|task',
   // How work is done, as opposed to what the software does.
   practice:
-    'commit|commits|push|pr|prs|pull request|pull requests|branch|branches|main|master|merge|rebase|amend|git|tests|test|comments|docstrings|docs|documentation|changelog|emoji|emojis|imports|dependencies|migrations|secrets|mocks|names|types|messages|exports|answers|responses|replies|english|questions|production|prod|deploy|release|scripts',
+    'commit|commits|push|pr|prs|pull request|pull requests|branch|branches|main|master|merge|rebase|amend|git|tests|test|comments|docstrings|docs|documentation|changelog|emoji|emojis|imports|dependencies|migrations|secrets|mocks|names|types|messages|exports|english|functions|variables|fallbacks|fallback|workarounds|backwards compatibility|backward compatibility|production|prod|deploy|release|scripts',
+  // How the agent talks and when it asks.
+  conduct:
+    'your answers|your responses|your replies|your explanations|concise|terse|be brief|less verbose|speak to me|talk to me|answer me|reply in|respond in|answer in|ask me|ask for confirmation|ask for permission|call me|apologize|apologise|responda em|responde en|réponds en|antworte auf|отвечай',
   // First words that look like a plural, a past tense or a gerund and are none.
-  verb: 'run|check|ask|tell|show|give|read|reply|respond|answer|explain|include|prefix|name|sign|format|verify|call|start|open|bump|pass|focus|bring|ping|embed|proceed|discuss|address|access|process|bypass|suppress|do',
+  verb: 'run|check|ask|tell|show|give|read|reply|respond|answer|explain|include|prefix|name|sign|fix|remove|delete|edit|modify|change|install|leave|set|pin|import|assume|guess|hardcode|try|wait|let|search|format|verify|call|start|open|bump|pass|focus|bring|ping|embed|proceed|discuss|address|access|process|bypass|suppress|do',
   failure:
     'falla|falha|erro|error|échoue|erreur|fehler|noch|wieder|errore|падает|ошибка|ошибку|funciona|fonctionne|работает',
   lack: 'have|need|know|see|get|understand|care|think|worry|bother|seem',
@@ -155,7 +166,9 @@ function classify(words: string[]): WordClass[] {
 
 function byShape(word: string): WordClass {
   const first = word.charAt(0);
-  if (first >= '0' && first <= '9') return 'number';
+  // A lone letter picks from a list, as a number does.
+  if ((first >= '0' && first <= '9') || (word.length === 1 && first >= 'b' && first <= 'd')) return 'number';
+  if (word.includes(' ')) return 'name';
   if (word.endsWith('.mdc') || word.includes('claude.md') || word.includes('agents.md')) return 'ruleFile';
   if ('`"“'.includes(first) || word.includes('.') || word.includes('/')) return 'name';
   if (word.length < 4) return 'other';

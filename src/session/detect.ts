@@ -26,7 +26,8 @@ export function detect(prompt: string): Detection | undefined {
   sentences.forEach((sentence, i) => {
     const { text, question } = sentence;
     const readCjk = !question && hasCjk(text);
-    const points = strength(sentence);
+    const corrects = sentences.slice(Math.max(0, i - 1), i + 2).some(({ classes }) => classes.includes('correction'));
+    const points = strength(sentence, corrects);
     if (asksToRemember(sentence, points >= SURE) || (readCjk && asksToRememberInCjk(text))) requests.push(i);
     else if (points >= needed || (readCjk && isStandingInCjk(text))) rules.push(i);
   });
