@@ -7,7 +7,8 @@ const STANDING =
   '从现在开始|从现在起|從現在開始|今后|以后都|以后不要|以后请|以后别|永远不要|一律|始终使用|总是使用|每次都要|我们统一|我更喜欢|今後は|これからは|必ず|常に使|앞으로는|앞으로 항상|절대로|항상 한국어';
 
 export function hasCjk(text: string): boolean {
-  return /[\u3040-\ud7af]/.test(text);
+  // The length test spares ASCII text the cost of compiling the pattern.
+  return Buffer.byteLength(text) > text.length && /[\u3040-\ud7af]/.test(text);
 }
 
 export function asksToRememberInCjk(text: string): boolean {

@@ -1,9 +1,13 @@
-// A person's own words come before or after what they paste, so only the two ends of a long prompt are read.
-const HEAD = 1600;
-const TAIL = 800;
-// Both limits bound the work on a huge paste. What follows the last allowed marker counts as pasted.
-const MAX_MARKERS = 300;
-const UNCLOSED_TAG_COST = 150;
+// A person's own words come before or after what they paste, so a long prompt is read at its two ends. The middle
+// is searched only for the plainest cues, given without their first letter so that either case matches.
+const HEAD = 1000;
+const TAIL = 600;
+const MIDDLE_CUES = ['emember', 'rom now on', 'uture session'];
+const MIDDLE_HITS = 3;
+// These limits bound the work on a huge paste. Past the last allowed marker, only the final line is read.
+const REACH = 20_000;
+const MAX_MARKERS = 120;
+const UNCLOSED_TAG_COST = 20;
 
 /** How clients open a turn that they wrote themselves. */
 const CLIENT_TEXT = ['Stop hook feedback', 'This session is being continued', 'Base directory for this skill'];
@@ -17,7 +21,7 @@ export function proseLines(prompt: string): string[] {
   if (CLIENT_TEXT.some((opening) => text.startsWith(opening))) return [];
   const lines: string[] = [];
   let inDiff = false;
-  for (const line of ends(text).split('\n')) {
+  for (const line of excerpt(text).split('\n')) {
     inDiff = line.startsWith('@@ ') || line.startsWith('diff --git') || (inDiff && '+- \\\r'.includes(line.charAt(0)));
     const trimmed = line.trim();
     if (trimmed && !inDiff && !isPasted(line, trimmed)) lines.push(trimmed);
@@ -25,12 +29,30 @@ export function proseLines(prompt: string): string[] {
   return lines;
 }
 
-function ends(text: string): string {
+function excerpt(text: string): string {
   if (text.length <= HEAD + TAIL) return text;
-  // A line cut short has lost the prefix that shows it was pasted, so the tail starts at a line or a sentence.
-  const tail = text.slice(-TAIL);
-  const start = tail.includes('\n') ? tail.indexOf('\n') : tail.indexOf('. ');
-  return start < 0 ? text.slice(0, HEAD) : `${text.slice(0, HEAD)}\n${tail.slice(start + 1)}`;
+  // A line cut short has lost the prefix that shows it was pasted, so each part starts at a line or a sentence.
+  const tailStart = boundaryBefore(text, text.length - TAIL);
+  const headEnd = Math.min(tailStart, boundaryBefore(text, HEAD));
+  const middle = text.slice(headEnd, Math.min(tailStart, REACH));
+  const starts = new Set<number>();
+  for (const cue of MIDDLE_CUES) {
+    let at = middle.indexOf(cue);
+    for (let hits = 0; at >= 0 && hits < MIDDLE_HITS; hits++, at = middle.indexOf(cue, at + 1)) {
+      starts.add(boundaryBefore(middle, at));
+    }
+  }
+  const passages = [...starts].map((start) => middle.slice(start, start + TAIL).split('\n', 1)[0]);
+  return [text.slice(0, headEnd), ...passages, text.slice(tailStart)].join('\n');
+}
+
+/** The start of the line that holds `at` or, in a long line, of its sentence. */
+function boundaryBefore(text: string, at: number): number {
+  const from = Math.max(0, at - 300);
+  const lead = text.slice(from, at);
+  if (lead.includes('\n')) return from + lead.lastIndexOf('\n') + 1;
+  if (lead.includes('. ')) return from + lead.lastIndexOf('. ') + 2;
+  return from === 0 ? 0 : at;
 }
 
 function withoutBlocks(text: string): string {
@@ -52,7 +74,9 @@ function withoutBlocks(text: string): string {
       if (at >= 0 && at < from) next[i] = text.indexOf(marker, from);
     }
   }
-  return kept;
+  const ending = text.slice(Math.max(from, text.length - TAIL));
+  const last = ending.slice(ending.lastIndexOf('\n') + 1);
+  return ending.includes('\n') && !last.includes('</') ? `${kept}\n${last}` : kept;
 }
 
 function fenceEnd(text: string, start: number): number {
@@ -70,14 +94,16 @@ function tagEnd(text: string, start: number): number {
   const envelope = name === 'byheart' || name.includes('-') || name.includes('_');
   const opensLine = start === 0 || text[start - 1] === '\n';
   if (!envelope && !opensLine) return start;
-  const close = text.indexOf(`</${name}>`, start);
-  if (close >= 0) return close + name.length + 3;
-  return envelope && opensLine ? text.length : -1;
+  const certain = envelope && opensLine;
+  const close = text.slice(start, certain ? undefined : start + REACH).indexOf(`</${name}>`);
+  if (close >= 0) return start + close + name.length + 3;
+  return certain ? text.length : -1;
 }
 
 function isPasted(line: string, trimmed: string): boolean {
   const first = trimmed.charAt(0);
   if ('>|$+{}[/#⎿│⏺●✓✗'.includes(first) && !isCommand(trimmed)) return true;
+  if (first === '<' && trimmed.endsWith('>')) return true;
   if ('{};'.includes(trimmed.charAt(trimmed.length - 1))) return true;
   if ((line.startsWith('    ') || line.startsWith('\t')) && first !== '-') return true;
   const space = trimmed.indexOf(' ');

@@ -1,4 +1,4 @@
-import { after, hasAny, isOneOf, opensClause, type Words } from './detect-grammar.ts';
+import { after, before, hasAny, isOneOf, opensClause, type Words } from './detect-grammar.ts';
 import type { Sentence } from './detect-words.ts';
 
 /** Whether the sentence asks the agent to remember something beyond this task. `isRule` is the verdict of the cues. */
@@ -9,7 +9,8 @@ export function asksToRemember(sentence: Sentence, isRule: boolean): boolean {
     const word = words[i];
     if (word === 'rememberAbroad' && opensClause(words, i)) return true;
     if (word !== 'remember' && word !== 'save' && word !== 'record') continue;
-    if (isAddressed(words, i) && (word === 'remember' ? remembers(sentence, i, isRule) : stores(words, i))) return true;
+    if (isAddressed(words, i) && (word === 'remember' ? remembers(sentence, i, isRule) : stores(words, i, isRule)))
+      return true;
   }
   return false;
 }
@@ -45,7 +46,9 @@ function remembers({ classes: words, text, question }: Sentence, i: number, isRu
 }
 
 /** "Save this to memory", "note for future sessions". */
-function stores(words: Words, i: number): boolean {
+function stores(words: Words, i: number, isRule: boolean): boolean {
+  // In "load the file and save it to memory", "it" is the file.
+  if (words[i - 1] === 'joiner' && before(words, i).includes('the') && !isRule) return false;
   const rest = words.slice(i + 1, i + 6);
   const target = rest.findIndex((word) => word === 'memory' || word === 'sessions');
   if (target < 0 || words.slice(i, i + target + 4).includes('machinery')) return false;

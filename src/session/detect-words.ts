@@ -97,7 +97,7 @@ export type WordClass = Exclude<keyof typeof CLASSES, 'filler'> | 'gerund' | 'pl
 export type Sentence = { text: string; classes: WordClass[]; question: boolean };
 
 // Quoted text is mentioned and not said, so it is one token whose words are never read.
-const TOKEN = /`[^`]{1,200}`|["“][^"”]{1,200}["”]|[\w\u00c0-\u052f]+(?:['’./-]\w+)*|[.!?]+(?= |$)|[。！？,;:(—–]| - /g;
+const TOKEN = /`[^`]{1,200}`|["“][^"”]{1,200}["”]|[\w\u00c0-\u052f]+(?:['./-]\w+)*|[.!?]+(?= |$)|[。！？,;:(—–]| - /g;
 const LONGEST_PHRASE = 4;
 
 type Entry = keyof typeof CLASSES;
@@ -135,10 +135,11 @@ export function parseSentences(lines: string[]): Sentence[] {
       start = end;
       words = [];
     };
-    for (const token of source.match(TOKEN) ?? []) {
-      end = source.indexOf(token, end) + token.length;
+    const plain = source.replaceAll('’', "'");
+    for (const token of plain.match(TOKEN) ?? []) {
+      end = plain.indexOf(token, end) + token.length;
       if ('.!?。！？'.includes(token.charAt(0)) && words.at(-1) !== 'e.g' && words.at(-1) !== 'i.e') close(token);
-      else words.push(token === ' - ' ? '-' : token.toLowerCase().replace('’', "'"));
+      else words.push(token === ' - ' ? '-' : token.toLowerCase());
     }
     end = source.length;
     close('');
@@ -154,7 +155,7 @@ function classify(words: string[]): WordClass[] {
     let found = lookUp(word);
     for (let j = i + 1, phrase = word; j < limit; j++) {
       phrase += ` ${words[j]}`;
-      const longer = lookUp(phrase);
+      const longer = listed?.has(phrase) && lookUp(phrase);
       if (!longer) continue;
       found = longer;
       i = j;

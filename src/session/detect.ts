@@ -19,13 +19,15 @@ const POINTER_WORDS = 5;
 
 /** Spots a standing rule, preference or correction in a prompt. */
 export function detect(prompt: string): Detection | undefined {
-  const sentences = parseSentences(proseLines(prompt));
+  const lines = proseLines(prompt);
+  const sentences = parseSentences(lines);
+  const cjk = hasCjk(lines.join(''));
   const needed = sentences.length >= DOCUMENT_SENTENCES ? SURE : CUE;
   const requests: number[] = [];
   const rules: number[] = [];
   sentences.forEach((sentence, i) => {
     const { text, question } = sentence;
-    const readCjk = !question && hasCjk(text);
+    const readCjk = cjk && !question;
     const corrects = sentences.slice(Math.max(0, i - 1), i + 2).some(({ classes }) => classes.includes('correction'));
     const points = strength(sentence, corrects);
     if (asksToRemember(sentence, points >= SURE) || (readCjk && asksToRememberInCjk(text))) requests.push(i);
