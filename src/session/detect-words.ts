@@ -8,7 +8,7 @@ const CLASSES = {
   i: "i|i'd|i'm|im",
   we: "we|we're|our team|the team",
   our: 'our',
-  you: "you|u|you're|youre",
+  you: "you|u|you're|youre|you are",
   pointer:
     "it|it's|its|this|these|those|they|them|that's|thats|there|each other|option|the first|the second|the former|the latter|above",
   that: 'that',
@@ -52,7 +52,7 @@ const CLASSES = {
   convention:
     'convention|conventions|our policy|team policy|company policy|house style|our style|the rule is|our rule is|our standard|our workflow|our process|my style',
   prefer:
-    "prefer|preference is|like to|i like|we like|dislike|hate|don't like|dont like|do not like|can't stand|not a fan|favor|favour|prefiro|prefiero|préfère|bevorzuge|preferisco|предпочитаю",
+    "prefer|i'd rather have|preference is|like to|i like|we like|dislike|hate|don't like|dont like|do not like|can't stand|not a fan|favor|favour|prefiro|prefiero|préfère|bevorzuge|preferisco|предпочитаю",
   want: "want|expect|i'd like|i would like",
   instead: 'instead of|rather than|but rather|instead',
   consent:
@@ -61,10 +61,10 @@ const CLASSES = {
   stop: 'stop|quit',
   keep: 'keep',
   again: 'again',
-  belongs: 'belong|belongs|go in|go into|go under|go through|goes in|goes through|live in|live under',
+  belongs: 'belong|belongs|go in|go into|go under|go through|goes in|goes through|live next to|live in|live under',
   use: 'use|uses|using|follow|stick to|stick with',
   record:
-    'add|update|create|make|write|put|record|document|mention|capture|amend|improve|specify|adicione|crie|atualize|registre|añade|agrega|crea|ajoute|добавь',
+    'add|update|create|make|write|put|record|document|mention|mentions|says|specifies|capture|amend|improve|specify|adicione|crie|atualize|registre|añade|agrega|crea|ajoute|добавь',
   save: 'save|store|note|make a note|take note|write down|jot down|keep in mind|keep this in mind|keep that in mind|bear in mind',
   rule: 'rule|rules|guideline|guidelines|guidance|lesson|lessons learned|learnings|regras|reglas|this preference|my preferences|regra|regla|règle|regel|правило',
   ruleFile:

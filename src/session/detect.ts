@@ -1,5 +1,6 @@
 import { asksToRememberInCjk, hasCjk, isStandingInCjk } from './detect-cjk.ts';
-import { CUE, SURE, strength } from './detect-cues.ts';
+import { CUE, SURE } from './detect-constructions.ts';
+import { strength } from './detect-cues.ts';
 import { proseLines } from './detect-prose.ts';
 import { asksToRemember } from './detect-request.ts';
 import { parseSentences, type Sentence } from './detect-words.ts';
