@@ -1,26 +1,90 @@
-import { stem as porter2 } from 'porter2';
 import { type Analysis, MAX_WEIGHT } from './corpus.ts';
+import { familyOf } from './families.ts';
+import { fold, stemFolded } from './stem.ts';
 import { isStopWord } from './stop-words.ts';
+import { eachGram, isUnspaced, pieces, tokenize } from './tokenize.ts';
 
-export const ANALYZER_VERSION: number = 1;
+/** Rises whenever `analyze` would give another result, word lists included, so that indexes are rebuilt. */
+export const ANALYZER_VERSION: number = 2;
 
-export function words(text: string): string[] {
-  return text.toLowerCase().match(/[a-z0-9\u00c0-\u1fff]+|[\u3040-\u9fff]/g) ?? [];
+/** The weight of one occurrence deep in a body. */
+export const OCCURRENCE: number = 8;
+const HEADING = 6 * OCCURRENCE;
+/** A text names its subject first: the opening word gets this much more, and the bonus fades within a line. */
+const LEAD = 4 * OCCURRENCE;
+/** In unspaced scripts, neither place nor repetition says much. */
+const GRAM = 5 * OCCURRENCE;
+const MAX_LENGTH = 65_535;
+const MAX_CACHED_TOKENS = 200_000;
+
+interface Entry {
+  stem: string;
+  family: string | undefined;
 }
 
-export function stem(word: string): string {
-  return porter2(word.toLowerCase());
-}
+const cache = new Map<string, Entry[]>();
 
-export function stems(text: string): string[] {
-  return words(text)
-    .filter((word) => !isStopWord(word))
-    .map(stem);
+function entries(token: string): Entry[] {
+  let found = cache.get(token);
+  if (found) return found;
+  found = [];
+  for (const piece of pieces(token)) {
+    const word = fold(piece.text);
+    if (!word || isStopWord(word)) continue;
+    const root = stemFolded(word);
+    found.push({ stem: root, family: familyOf(root)?.term });
+  }
+  if (cache.size >= MAX_CACHED_TOKENS) cache.clear();
+  cache.set(token, found);
+  return found;
 }
 
 export function analyze(doc: { text: string; title?: string; aliases?: string[] }): Analysis {
   const weights = new Map<string, number>();
-  const all = stems([doc.text, doc.title ?? '', ...(doc.aliases ?? [])].join('\n'));
-  for (const term of all) weights.set(term, Math.min(MAX_WEIGHT, (weights.get(term) ?? 0) + 1));
-  return { weights, length: Math.min(all.length, 65535) };
+  const add = (term: string, weight: number): void => {
+    weights.set(term, Math.min(MAX_WEIGHT, (weights.get(term) ?? 0) + weight));
+  };
+  const addText = (text: string, isHeading: boolean): number => {
+    let count = 0;
+    for (const token of tokenize(text)) {
+      if (isUnspaced(token)) {
+        eachGram(token, (gram) => add(gram, isHeading ? HEADING : GRAM));
+        count += token.length;
+        continue;
+      }
+      for (const entry of entries(token)) {
+        const weight = isHeading ? HEADING : OCCURRENCE + Math.round((LEAD * 2) / (2 + count));
+        add(entry.stem, weight);
+        if (entry.family) add(entry.family, weight);
+        count++;
+      }
+    }
+    return count;
+  };
+  const bodyLength = addText(doc.text, false);
+  const headingLength = addText([doc.title ?? '', ...(doc.aliases ?? [])].join('\n'), true);
+  // Adding an alias must not cost a record its rank for other words.
+  return { weights, length: Math.min(bodyLength || headingLength, MAX_LENGTH) };
+}
+
+/** The content stems of a text, in order. An unspaced run gives its characters and their pairs. */
+export function stems(text: string): string[] {
+  const found: string[] = [];
+  for (const token of tokenize(text)) {
+    if (isUnspaced(token)) eachGram(token, (gram) => found.push(gram));
+    else for (const entry of entries(token)) found.push(entry.stem);
+  }
+  return found;
+}
+
+export function stem(word: string): string {
+  return stemFolded(fold(word));
+}
+
+/** Lower-case words as written, stop words included and identifiers taken apart. */
+export function words(text: string): string[] {
+  return tokenize(text)
+    .flatMap(pieces)
+    .filter((piece) => piece.role !== 'compound')
+    .map((piece) => piece.text.toLowerCase());
 }

@@ -1,50 +1,82 @@
-import { stem, stems, words } from './analyze.ts';
 import type { Corpus } from './corpus.ts';
-import { rarity } from './rarity.ts';
-import { isStopWord } from './stop-words.ts';
+import { parseQuery, type QueryTerm } from './query.ts';
+import { bestFirst, type Lookup, lookUp, SCALE, score, weightIn } from './score.ts';
+import { ACCOMPANY, confidence, SPEAK } from './silence.ts';
 
 export interface Hit {
   doc: number;
   score: number;
-  /** The query's own words that the document has. */
+  /** The query's own words that the document has, in lower case. Empty if it has only words akin to them. */
   matched: string[];
 }
 
 export interface RankOptions {
   limit: number;
+  /** Asked in rank order, and no further than needed. */
   accept?: (doc: number) => boolean;
+  /** Return only what is worth interrupting for. */
   quiet?: boolean;
+  /** Text about the situation, such as the branch and the paths in play. It reorders hits and never chooses them. */
   hints?: string;
 }
 
+/** How far down the silence rule looks, when the limit is lower. */
+const WINDOW = 5;
+/** A hit that could not break the silence itself needs this share of the best score. */
+const TAIL = 0.25;
+const MAX_HINTS = 8;
+const HINT_BONUS = 0.08;
+const MAX_HINT_BONUS = 0.2;
+
+const namesSubject = (terms: QueryTerm[]): boolean => terms.some((term) => !term.vague);
+
+/** False for a prompt that only steers the conversation, such as "ok continue". */
 export function hasSubstance(prompt: string): boolean {
-  return stems(prompt.slice(0, 2000)).some((term) => !['ok', 'yes', 'continu'].includes(term));
+  return namesSubject(parseQuery(prompt));
+}
+
+function matchedWords(lookups: Lookup[], doc: number): string[] {
+  const found = lookups.filter(({ exact }) => weightIn(exact, doc)).map(({ term }) => term);
+  const pairs = found
+    .filter((term) => term.script === 'unspaced' && term.word.length === 2)
+    .map((term) => term.word)
+    .join('');
+  return found.map((term) => term.word).filter((word) => word.length > 1 || !pairs.includes(word));
+}
+
+function applyHints(corpus: Corpus, hits: Hit[], hints: string): void {
+  const lists = parseQuery(hints)
+    .filter((term) => !term.vague)
+    .slice(0, MAX_HINTS)
+    .map((term) => corpus.postings(term.term));
+  for (const hit of hits) {
+    hit.score *= 1 + Math.min(MAX_HINT_BONUS, HINT_BONUS * lists.filter((list) => weightIn(list, hit.doc)).length);
+  }
+  hits.sort((a, b) => b.score - a.score);
 }
 
 export function rank(corpus: Corpus, query: string, options: RankOptions): Hit[] {
-  const terms = new Map(
-    words(query.slice(0, 2000))
-      .filter((word) => !isStopWord(word))
-      .map((word) => [stem(word), word]),
-  );
-  const found = new Map<number, Hit>();
-  for (const [term, word] of terms) {
-    const postings = corpus.postings(term);
-    const weight = Math.log(1 + (corpus.size - postings.length + 0.5) / (postings.length + 0.5)) * rarity(term);
-    for (const posting of postings) {
-      const doc = posting >>> 8;
-      const hit = found.get(doc) ?? { doc, score: 0, matched: [] };
-      hit.score += (weight * (posting & 255)) / ((posting & 255) + 1);
-      hit.matched.push(word);
-      found.set(doc, hit);
-    }
-  }
+  const { limit, accept, quiet, hints } = options;
+  const terms = parseQuery(query);
+  if (limit <= 0 || (quiet && !namesSubject(terms))) return [];
+  const lookups = lookUp(corpus, terms);
+  const scores = score(corpus, lookups);
   const hits: Hit[] = [];
-  const order = (hit: Hit): number => corpus.order[hit.doc] ?? 0;
-  for (const hit of [...found.values()].sort((a, b) => b.score - a.score || order(b) - order(a))) {
-    if (hits.length >= options.limit) break;
-    if (options.quiet && hit.matched.reduce((sum, word) => sum + rarity(stem(word)), 0) < 0.65) continue;
-    if (options.accept?.(hit.doc) ?? true) hits.push(hit);
+  let speaks = !quiet;
+  let places = Math.max(limit, WINDOW);
+  for (const doc of bestFirst(corpus, scores)) {
+    const value = (scores.of[doc] as number) / SCALE;
+    const odds = quiet ? confidence(corpus, lookups, doc, value) : SPEAK;
+    if (odds >= SPEAK || (odds >= ACCOMPANY && value >= TAIL * (hits[0]?.score ?? 0))) {
+      // A refused document neither takes a place nor breaks the silence for weaker ones.
+      if (accept && !accept(doc)) continue;
+      hits.push({ doc, score: value, matched: matchedWords(lookups, doc) });
+      speaks ||= odds >= SPEAK;
+    }
+    if (--places <= 0 || (speaks && hits.length >= limit)) break;
   }
-  return hits;
+  if (!speaks) return [];
+  const kept = hits.slice(0, limit);
+  if (hints && kept.length > 1) applyHints(corpus, kept, hints);
+  return kept;
 }

@@ -4,6 +4,8 @@ const SPACE = 32;
 
 /** From 0 (in every sentence) to 1 (rare or unknown). The table is bisected in place, so loading it costs nothing. */
 export function rarity(stem: string): number {
+  // The table is English. In other alphabets, a short stem is the best sign of a common one.
+  if (stem >= '\u0370') return Math.min(1, 0.3 + 0.1 * stem.length);
   let low = 1;
   let high = RARITY_TABLE.length;
   while (low < high) {

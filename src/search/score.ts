@@ -1,0 +1,161 @@
+import { OCCURRENCE } from './analyze.ts';
+import { type Corpus, MAX_WEIGHT } from './corpus.ts';
+import type { QueryTerm } from './query.ts';
+
+// BM25. Records are short and a longer one is rarely padded, so length counts for little.
+const K1 = 2.5 * OCCURRENCE;
+const B = 0.18;
+/** Keeps a word that most of a tiny store has from counting for nothing. */
+const IDF_FLOOR = 1;
+const RELATED_WEIGHT = 0.9;
+const PREFIX_WEIGHT = 0.5;
+/** A word in more documents than this has matches enough, and its family would double the work. */
+const COMMON = 400;
+/** Past this many postings, the commonest words go unscored, as long as enough rarer ones are. */
+const POSTINGS_BUDGET = 20_000;
+const ALWAYS_SCORED = 6;
+
+/** Scores are whole numbers of this fraction of a point, so no sum depends on its order. */
+export const SCALE: number = 1024;
+
+const NONE = new Uint32Array(0);
+
+export interface Lookup {
+  term: QueryTerm;
+  exact: Uint32Array;
+  /** `exact` itself, where the word is common. */
+  family: Uint32Array;
+}
+
+export function lookUp(corpus: Corpus, terms: QueryTerm[]): Lookup[] {
+  const families = new Set<string>();
+  return terms.map((term) => {
+    const exact = corpus.postings(term.term);
+    // Two words of one family are one idea.
+    if (!term.family || families.has(term.family.term)) return { term, exact, family: NONE };
+    families.add(term.family.term);
+    return { term, exact, family: exact.length > COMMON ? exact : corpus.postings(term.family.term) };
+  });
+}
+
+/** The weight that a document has in a posting list, or 0. */
+export function weightIn(postings: Uint32Array, doc: number): number {
+  let low = 0;
+  let high = postings.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    const found = (postings[middle] as number) >>> 8;
+    if (found === doc) return (postings[middle] as number) & MAX_WEIGHT;
+    if (found < doc) low = middle + 1;
+    else high = middle;
+  }
+  return 0;
+}
+
+export interface Scores {
+  /** By document number. */
+  of: Int32Array;
+  /** The documents that scored, in no particular order. */
+  docs: Uint32Array;
+}
+
+/** The length of the longest list that the budget allows. */
+function longestScored(lookups: Lookup[]): number {
+  const sizes = lookups
+    .map(({ exact }) => exact.length)
+    .filter(Boolean)
+    .sort((a, b) => a - b);
+  let total = 0;
+  const over = sizes.findIndex((size, at) => {
+    total += size;
+    return total > POSTINGS_BUDGET && at >= ALWAYS_SCORED;
+  });
+  return over < 0 ? Infinity : (sizes[over - 1] as number);
+}
+
+export function score(corpus: Corpus, lookups: Lookup[]): Scores {
+  const of = new Int32Array(corpus.lengths.length);
+  const docs = new Uint32Array(of.length);
+  const lastTerm = new Uint8Array(of.length);
+  const slope = Math.round((K1 * B * 4096) / Math.max(1, corpus.totalLength / corpus.size));
+  const longest = longestScored(lookups);
+  let count = 0;
+  const add = (postings: Uint32Array, share: number, mark: number): void => {
+    if (!postings.length || postings.length > longest) return;
+    const idf = IDF_FLOOR + Math.log((corpus.size + 1) / (postings.length + 0.5));
+    count = accumulate(
+      postings,
+      Math.round(SCALE * share * idf),
+      mark,
+      slope,
+      corpus.lengths,
+      of,
+      lastTerm,
+      docs,
+      count,
+    );
+  };
+  lookups.forEach(({ term, exact, family }, at) => {
+    const share = term.weight;
+    const familyShare = share * (term.family?.related ? RELATED_WEIGHT : PREFIX_WEIGHT);
+    add(exact, family === exact ? share + familyShare / 2 : share, at + 1);
+    if (family !== exact) add(family, familyShare, at + 1);
+  });
+  return { of, docs: docs.subarray(0, count) };
+}
+
+/**
+ * The hot loop, which a hook runs before it is compiled. There every fraction is a heap allocation, so all values stay
+ * whole and under 2^31, with frequencies in sixteenths. A family adds half for a document that has the word itself.
+ */
+function accumulate(
+  postings: Uint32Array,
+  weight: number,
+  mark: number,
+  slope: number,
+  lengths: Uint16Array,
+  scores: Int32Array,
+  lastTerm: Uint8Array,
+  docs: Uint32Array,
+  scored: number,
+): number {
+  const base = Math.round(16 * K1 * (1 - B));
+  let count = scored;
+  for (let at = 0, end = postings.length; at < end; at++) {
+    const posting = postings[at] as number;
+    const doc = posting >>> 8;
+    const frequency = (posting & 255) << 4;
+    const previous = lastTerm[doc];
+    if (previous === 0) docs[count++] = doc;
+    lastTerm[doc] = mark;
+    const above = (previous === mark ? weight >> 1 : weight) * frequency;
+    const below = frequency + base + ((slope * (lengths[doc] as number)) >> 8);
+    (scores[doc] as number) += (above - (above % below)) / below;
+  }
+  return count;
+}
+
+/** The best `size` documents, in order. Once a batch has set the floor, most are dismissed by one comparison. */
+function select({ of, docs }: Scores, order: Float64Array, size: number): number[] {
+  const compare = (a: number, b: number): number =>
+    (of[b] as number) - (of[a] as number) || (order[b] as number) - (order[a] as number);
+  let best: number[] = [];
+  let floor = 0;
+  for (let at = 0, end = docs.length; at < end; at++) {
+    const doc = docs[at] as number;
+    if ((of[doc] as number) < floor) continue;
+    if (best.length >= size && compare(doc, best[size - 1] as number) > 0) continue;
+    best.push(doc);
+    if (best.length % size) continue;
+    best = best.sort(compare).slice(0, size);
+    floor = of[best[size - 1] as number] as number;
+  }
+  return best.sort(compare).slice(0, size);
+}
+
+/** Documents from best to worst. Most callers stop after a few, so they are selected in growing batches. */
+export function* bestFirst(corpus: Corpus, scores: Scores): Generator<number> {
+  for (let given = 0, size = 8; given < scores.docs.length; given = size, size *= 16) {
+    yield* select(scores, corpus.order, size).slice(given);
+  }
+}

@@ -1,0 +1,165 @@
+import { OCCURRENCE } from './analyze.ts';
+import type { Corpus } from './corpus.ts';
+import { FIRST_LINE, LAST_LINE, type Script, WHOLE } from './query.ts';
+import { type Lookup, weightIn } from './score.ts';
+
+/** What one document shares with one passage of a query. Amounts are sums of the terms' information. */
+interface Evidence {
+  /** The script that most of the shared words are in. */
+  script: Script;
+  shared: number;
+  /** Shared only through a word's family. */
+  akin: number;
+  /** Shared as it stands or through a related word. */
+  covered: number;
+  /** How many of the covered words name a subject. */
+  subjects: number;
+  /** All that the passage says. */
+  mass: number;
+  /** `shared`, with each word weighted by the logarithm of its weight in the document. */
+  prominent: number;
+  /** Shared words that follow one another in the query. */
+  neighbours: number;
+}
+
+function gather(lookups: Lookup[], doc: number, passage: number): Evidence {
+  const evidence: Evidence = {
+    script: 'latin',
+    shared: 0,
+    akin: 0,
+    covered: 0,
+    subjects: 0,
+    mass: 0,
+    prominent: 0,
+    neighbours: 0,
+  };
+  const byScript = { latin: 0, alphabet: 0, unspaced: 0 };
+  let follows = false;
+  for (const { term, exact, family } of lookups) {
+    const { information, script } = term;
+    if (!information || !(term.passages & passage)) continue;
+    evidence.mass += information;
+    const weight = weightIn(exact, doc);
+    const akin = !weight && weightIn(family, doc) > 0;
+    if (weight || (akin && term.family?.related)) {
+      evidence.covered += information;
+      if (!term.vague) evidence.subjects++;
+    }
+    if (weight) {
+      evidence.shared += information;
+      evidence.prominent += information * Math.log(weight / OCCURRENCE);
+      if (follows) evidence.neighbours++;
+      byScript[script] += information;
+      if (byScript[script] > byScript[evidence.script]) evidence.script = script;
+    } else if (akin) evidence.akin += information;
+    follows = weight > 0;
+  }
+  return evidence;
+}
+
+interface Model {
+  bias: number;
+  shared: number;
+  akin: number;
+  logMass: number;
+  mass: number;
+  size: number;
+  length: number;
+  neighbours: number;
+  prominence: number;
+  score: number;
+}
+
+/**
+ * Logistic regressions, fitted on NL2Bash with tldr-pages, GitBugs, LoCoMo, awesome-reviewers and XQuAD, in stores of
+ * 3 to 2,500 records, with the bias then moved to silence about nine irrelevant prompts in ten.
+ * Only English has a rarity table, so the other scripts lean on the store's own score instead.
+ */
+const MODELS: Record<Script, Model> = {
+  latin: {
+    bias: 8.22,
+    shared: 3.47,
+    akin: 0.5,
+    logMass: -0.47,
+    mass: -0.1,
+    size: -1.2,
+    length: -0.98,
+    neighbours: 2.1,
+    prominence: 1.89,
+    score: 0,
+  },
+  alphabet: {
+    bias: 10.29,
+    shared: 2.83,
+    akin: 1,
+    logMass: -2.01,
+    mass: -0.35,
+    size: -1.42,
+    length: -1.31,
+    neighbours: 0,
+    prominence: 0,
+    score: 3.14,
+  },
+  unspaced: {
+    bias: 7.41,
+    shared: 2.83,
+    akin: 1,
+    logMass: -2.17,
+    mass: -0.23,
+    size: -1.26,
+    length: -1.57,
+    neighbours: 0,
+    prominence: 0,
+    score: 3.02,
+  },
+};
+
+/** Past these, the models would be guessing, and would silence a large store or a long note altogether. */
+const MAX_SIZE = 2_000;
+const MAX_LENGTH = 300;
+const MIN_LENGTH = 20;
+/** A query that says at least this much, all of it in the document, is answered at any size. */
+const WHOLE_MATCH = 0.55;
+/** A lone shared word must be this much of the query, or this rare: in a tiny store the models trust it too far. */
+const LONE_SHARE = 0.25;
+const LONE_INFORMATION = 0.5;
+/** One line of several is a smaller claim on the reader's attention, and one more chance of an accident. */
+const LINE_PENALTY = 1;
+
+/** A hit this sure may break the silence. */
+export const SPEAK: number = 0;
+/** A hit this sure may come along with one that does. */
+export const ACCOMPANY: number = -6;
+
+function judge(corpus: Corpus, doc: number, evidence: Evidence, score: number): number {
+  const { shared, covered, subjects, mass } = evidence;
+  const isWhole = subjects > 0 && covered === mass && mass >= WHOLE_MATCH;
+  if (!shared) return isWhole ? SPEAK : -Infinity;
+  const model = MODELS[evidence.script];
+  const length = Math.min(Math.max(corpus.lengths[doc] ?? 0, MIN_LENGTH), MAX_LENGTH);
+  const odds =
+    model.bias +
+    model.shared * Math.log(shared + model.akin * evidence.akin) +
+    model.logMass * Math.log(mass) +
+    model.mass * mass +
+    model.size * Math.log(Math.min(corpus.size, MAX_SIZE)) +
+    model.length * Math.log(length) +
+    model.neighbours * Math.log(1 + evidence.neighbours) +
+    (model.prominence * evidence.prominent) / shared +
+    model.score * Math.log(score);
+  if (isWhole) return Math.max(odds, SPEAK);
+  const isThin = subjects === 0 || (subjects === 1 && covered < Math.min(LONE_SHARE * mass, LONE_INFORMATION));
+  return isThin ? Math.min(odds, ACCOMPANY) : odds;
+}
+
+/** The log odds that a document is worth interrupting for. A question is also judged apart from what was pasted. */
+export function confidence(corpus: Corpus, lookups: Lookup[], doc: number, score: number): number {
+  const whole = gather(lookups, doc, WHOLE);
+  let best = judge(corpus, doc, whole, score);
+  if (best >= SPEAK || !whole.shared || lookups.every(({ term }) => term.passages === WHOLE)) return best;
+  for (const passage of [FIRST_LINE, LAST_LINE]) {
+    const line = gather(lookups, doc, passage);
+    best = Math.max(best, judge(corpus, doc, line, (score * line.shared) / whole.shared) - LINE_PENALTY);
+  }
+  return best;
+}
