@@ -1,0 +1,72 @@
+import { homedir } from 'node:os';
+import { flagValue, isFlag, scan } from './options.ts';
+import type { Invocation } from './reading.ts';
+import { forget, type Scope, spend } from './scope.ts';
+import { assignment, join, literal, moveTo, type Place, unknown, type Word } from './word.ts';
+
+/** Applies a command that only changes the shell's own state, and says whether it was one. */
+export function applyBuiltin(call: Invocation, scope: Scope): boolean {
+  const args = call.words.slice(1);
+  switch (call.program) {
+    case 'pushd':
+    case 'cd': {
+      const [folder = literal(homedir())] = scan(args).operands;
+      const [previous = unknown('$OLDPWD')] = scope.variables.get('OLDPWD') ?? [];
+      if (call.program === 'pushd') scope.folders = [moveTo(scope, undefined), ...scope.folders];
+      enter(scope, moveTo(scope, folder.text === '-' ? previous : folder));
+      return true;
+    }
+    case 'popd':
+      enter(scope, scope.folders[0] ?? scope);
+      scope.folders = scope.folders.slice(1);
+      return true;
+    case 'export':
+    case 'declare':
+    case 'typeset':
+    case 'local':
+    case 'readonly':
+      if (call.program === 'export' || call.args.includes('-x')) exportAll(args, scope);
+      return true;
+    case 'read':
+    case 'mapfile':
+    case 'readarray':
+    case 'unset':
+      for (const name of args) forget(scope, name.text);
+      // `find ... | while read file`
+      if (call.input?.found) scope.variables.set(call.args.at(-1) ?? 'REPLY', [call.input]);
+      return true;
+    case 'printf': {
+      const name = flagValue(scan(args, ' -v ', true), ' -v ');
+      if (name) forget(scope, name.text);
+      return name !== undefined;
+    }
+    case 'set':
+      if (call.args.includes('--')) scope.variables.set('@', args.slice(call.args.indexOf('--') + 1));
+      return true;
+    case 'shift': {
+      const list = scope.variables.get('@');
+      if (list) scope.variables.set('@', list.slice(Number(call.args[0] ?? 1)));
+      spend(scope.reader, list?.length ?? 0);
+      return true;
+    }
+    default:
+      return false;
+  }
+}
+
+function enter(scope: Scope, { cwd, cwdKnown }: Place): void {
+  spend(scope.reader, cwd.length + scope.folders.length);
+  scope.variables.set('OLDPWD', [scope.cwdKnown ? literal(scope.cwd) : unknown('$OLDPWD')]);
+  scope.cwd = cwd;
+  scope.cwdKnown = cwdKnown;
+}
+
+function exportAll(args: Word[], scope: Scope): void {
+  const env = new Map(scope.env);
+  spend(scope.reader, env.size);
+  for (const arg of args) {
+    const [name, value] = assignment(arg) ?? [arg.text, join(scope.variables.get(arg.text) ?? [unknown('')], ' ')];
+    if (!isFlag(arg)) env.set(name, value);
+  }
+  scope.env = env;
+}

@@ -1,0 +1,129 @@
+import { statOf } from './disk.ts';
+import { gitCall } from './git-call.ts';
+import { flagValue, hasFlag, type Options, scan } from './options.ts';
+import type { Invocation, Reading } from './reading.ts';
+import { configOf, hasBranch, repositoryAt } from './repository.ts';
+import { among, isKnown, literal, moveTo, type Place, unknown, type Word } from './word.ts';
+
+/** A name, null when detached, or undefined when it cannot be known. */
+type Branch = string | null | undefined;
+
+/** A repository as a git command will find it, once the commands before it in the line have run. */
+export interface GitState {
+  root: string | undefined;
+  /** There is no repository there, and the line makes none. */
+  absent: boolean;
+  branch: Branch;
+  /** All values of a key, or undefined when the configuration cannot be read. */
+  setting(key: string): Word[] | undefined;
+  alias(name: string): Word | undefined;
+}
+
+interface Changes {
+  branch: Branch;
+  previous: Branch;
+  created: Set<string>;
+  settings: Map<string, Word[]>;
+}
+
+export const branchBefore = (call: Invocation, reading: Reading): Branch => stateBefore(call, reading).branch;
+
+export function stateBefore(call: Invocation, reading: Reading): GitState {
+  const { place, settings } = gitCall(call);
+  const repository = repositoryAt(reading, place);
+  const changes: Changes = { branch: repository?.branch, previous: undefined, created: new Set(), settings: new Map() };
+  let made = false;
+  for (const earlier of reading.invocations) {
+    if (earlier === call) break;
+    if (earlier.program === 'gh' && earlier.args[1] === 'checkout') changes.branch = undefined;
+    if (earlier.program !== 'git') continue;
+    const { verb, args, place: there } = gitCall(earlier);
+    made ||= verb === 'init' || verb === 'clone';
+    if (!among(' checkout switch branch rebase config ', verb)) continue;
+    if (verb !== 'config' && there.cwdKnown && repositoryAt(reading, there) !== repository) continue;
+    const before = changes.branch;
+    const exists = (name: string): boolean =>
+      changes.created.has(name) || (!!repository && hasBranch(repository, name));
+    apply(verb, args, there, changes, exists);
+    if (changes.branch === before) continue;
+    changes.previous = before;
+    if (!there.cwdKnown || !call.condition.startsWith(earlier.condition)) changes.branch = undefined;
+  }
+  for (const [key, value] of settings) changes.settings.set(canonical(key), [value]);
+  const lookUp = (key: string, anyRepository: boolean): Word[] | undefined => {
+    const changed = changes.settings.get(canonical(key));
+    if (changed) return changed;
+    const config = configOf(reading, repository, anyRepository);
+    return config && (config.get(canonical(key)) ?? []).map(literal);
+  };
+  return {
+    root: repository?.root,
+    absent: !repository && !made && place.cwdKnown && statOf(place.cwd) !== undefined,
+    branch: changes.branch,
+    setting: (key) => lookUp(key, false),
+    // Aliases are nearly always the person's own, so those of any repository will do.
+    alias: (name) => lookUp(`alias.${name}`, true)?.at(-1),
+  };
+}
+
+/** Only the middle of a key keeps its case. */
+function canonical(key: string): string {
+  const first = key.indexOf('.');
+  const last = key.lastIndexOf('.');
+  return key.slice(0, first).toLowerCase() + key.slice(first, last) + key.slice(last).toLowerCase();
+}
+
+const nameOf = (word: Word | undefined): Branch => (word && isKnown(word) ? word.text : undefined);
+
+function apply(verb: string, args: Word[], place: Place, changes: Changes, exists: (name: string) => boolean): void {
+  const creators = verb === 'switch' ? ' -c -C --create --force-create --orphan ' : ' -b -B --orphan ';
+  const options = scan(args, verb === 'branch' ? ' -u --set-upstream-to ' : `${creators}--onto -s -X -x --file `);
+  const [first, second] = options.operands;
+  if (verb === 'config') {
+    const [key, value] = options.operands.slice(first?.text === 'set' ? 1 : 0);
+    if (key && (value || hasFlag(options, ' --unset ')))
+      changes.settings.set(canonical(key.text), value ? [value] : []);
+  } else if (verb === 'rebase') {
+    if (second) changes.branch = nameOf(second);
+  } else if (verb === 'branch') {
+    const upstream = flagValue(options, ' -u --set-upstream-to ');
+    if (upstream) track(changes, first ? nameOf(first) : changes.branch, upstream);
+    else if (!hasFlag(options, ' -m -M --move ')) changes.created.add(first?.text ?? '');
+    else if (!second || first?.text === changes.branch) changes.branch = nameOf(second ?? first);
+  } else {
+    const created = flagValue(options, creators);
+    if (created) {
+      changes.branch = nameOf(created);
+      changes.created.add(created.text);
+      if (first && !hasFlag(options, ' --no-track ') && !exists(first.text)) track(changes, changes.branch, first);
+    } else changes.branch = switchedTo(verb, options, place, changes, exists);
+  }
+}
+
+function switchedTo(
+  verb: string,
+  options: Options,
+  place: Place,
+  changes: Changes,
+  exists: (name: string) => boolean,
+): Branch {
+  const [first, second] = options.operands;
+  if (hasFlag(options, ' -d --detach ')) return null;
+  if (!first || second || options.dashes === 0 || hasFlag(options, ' -p --patch ')) return changes.branch;
+  if (first.text === '-') return changes.previous;
+  const name = nameOf(first);
+  if (!name || exists(name)) return name;
+  if (hasFlag(options, ' -t --track ')) return name.slice(name.indexOf('/') + 1);
+  const isPath = verb === 'checkout' && (first.glob || statOf(moveTo(place, first).cwd));
+  if (isPath || name === 'HEAD') return changes.branch;
+  // A deleted file, a tag or a commit reads like a branch that so far only the remote has.
+  return name.includes('.') || name.includes('@{') ? undefined : name;
+}
+
+function track(changes: Changes, branch: Branch, upstream: Word): void {
+  const slash = upstream.text.indexOf('/');
+  if (!branch || (isKnown(upstream) && slash < 0)) return;
+  const known = (text: string): Word[] => [isKnown(upstream) ? literal(text) : unknown(upstream.text)];
+  changes.settings.set(`branch.${branch}.remote`, known(upstream.text.slice(0, slash)));
+  changes.settings.set(`branch.${branch}.merge`, known(`refs/heads/${upstream.text.slice(slash + 1)}`));
+}
