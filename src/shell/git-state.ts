@@ -1,7 +1,7 @@
 import { statOf } from './disk.ts';
 import { gitCall } from './git-call.ts';
 import { flagValue, hasFlag, type Options, scan } from './options.ts';
-import type { Invocation, Reading } from './reading.ts';
+import { type Invocation, LIMITS, type Reading } from './reading.ts';
 import { configOf, hasBranch, repositoryAt } from './repository.ts';
 import { among, isKnown, literal, moveTo, type Place, unknown, type Word } from './word.ts';
 
@@ -28,13 +28,19 @@ interface Changes {
 
 export const branchBefore = (call: Invocation, reading: Reading): Branch => stateBefore(call, reading).branch;
 
+/** Each state looks back over the whole line, so the looks of one reading are counted. */
+const looks = new WeakMap<Reading, number>();
+
 export function stateBefore(call: Invocation, reading: Reading): GitState {
   const { place, settings } = gitCall(call);
+  looks.set(reading, (looks.get(reading) ?? 0) + reading.invocations.length);
+  const tooLong = (looks.get(reading) as number) > LIMITS.looks;
+  if (tooLong) place.cwdKnown = false;
   const repository = repositoryAt(reading, place);
   const changes: Changes = { branch: repository?.branch, previous: undefined, created: new Set(), settings: new Map() };
   let made = false;
   for (const earlier of reading.invocations) {
-    if (earlier === call) break;
+    if (earlier === call || tooLong) break;
     if (earlier.program === 'gh' && earlier.args[1] === 'checkout') changes.branch = undefined;
     if (earlier.program !== 'git') continue;
     const { verb, args, place: there } = gitCall(earlier);

@@ -55,4 +55,6 @@ export const LIMITS = {
   work: 4_000_000,
   /** Folder entries looked at for globs and `find`. */
   entries: 10_000,
+  /** Commands looked back over to tell which branch each git command is on. */
+  looks: 20_000,
 };
