@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errnoOf } from './errors.ts';
+import { digest } from './hash.ts';
 
 export function isFile(path: string): boolean {
   try {
@@ -72,12 +73,23 @@ export function readJsonLines<T>(path: string): T[] {
   return values;
 }
 
+/** Writes JSON behind a checksum, so that damage cannot pass for data. */
+export function writeChecked(path: string, value: unknown): void {
+  const json = JSON.stringify(value);
+  replaceFile(path, `${digest(json)}\n${json}`);
+}
+
+export function readChecked<T>(path: string): T | undefined {
+  const [checksum, json] = readText(path)?.split('\n') ?? [];
+  return json && checksum === digest(json) ? JSON.parse(json) : undefined;
+}
+
 /** The value cached in `path` under `key`, else computed and cached where the disk allows. */
 export function memo<T>(path: string, key: string, compute: () => T): T {
-  const cached = readJson<{ key: string; value: T }>(path);
+  const cached = readChecked<{ key: string; value: T }>(path);
   if (cached?.key === key) return cached.value;
   const value = compute();
-  attempt(() => replaceFile(path, JSON.stringify({ key, value })));
+  attempt(() => writeChecked(path, { key, value }));
   return value;
 }
 

@@ -5,7 +5,7 @@ import { CONFIDENCES, GATES, KINDS, SOURCES, STATUSES, TYPES } from './vocabular
 z.config(en());
 
 const about = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> =>
-  z.optional(schema).register(z.globalRegistry, { description } as never);
+  z.optional(schema).check(z.describe(description));
 
 const line = z.string().check(z.minLength(1), z.maxLength(1000));
 const lines = z.array(line).check(z.maxLength(200));

@@ -20,6 +20,4 @@ export interface Corpus {
   readonly order: Float64Array;
   /** The live postings of a term, by rising document number. Costs two small reads for each index file. */
   postings(term: string): Uint32Array;
-  /** A document's searchable text. Costs a read and a JSON parse. */
-  text(doc: number): string;
 }

@@ -1,0 +1,109 @@
+import { type Document, isMap, isNode, isScalar, visit } from 'yaml';
+import type * as z from 'zod/mini';
+import { ByheartError, explain } from '../base/errors.ts';
+import { cleanText, isProblem, lineAt, type Problem, readYaml, splitFile, trimBody } from './front-matter.ts';
+import { idOfPath, typeOfPath } from './paths.ts';
+import { type Config, configSchema, type Draft, type Fields, fieldsSchema, type MemoryRecord } from './schema.ts';
+import { isMapping, knownKey, tidyConfig, tidyFields } from './tidy.ts';
+import { KINDS, MAX_RECORD_BYTES, TYPES } from './vocabulary.ts';
+
+export type Parsed<T> = { value: T; problem?: undefined } | { value?: undefined; problem: Problem };
+
+export const FIELD_NAMES: string[] = Object.keys(fieldsSchema.shape);
+export const OVERSIZE = `larger than the limit of ${MAX_RECORD_BYTES / 1024} KB`;
+
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** A file's text. `content` is undefined for a file that was too large to load. */
+export function decodeFile(content: Uint8Array | string | undefined): Parsed<string> {
+  if (content === undefined || Buffer.byteLength(content) > MAX_RECORD_BYTES) return { problem: { message: OVERSIZE, line: 1 } };
+  try {
+    return { value: typeof content === 'string' ? content : utf8.decode(content) };
+  } catch {
+    return { problem: { message: 'not UTF-8 text; save it as UTF-8', line: 1 } };
+  }
+}
+
+export function parseRecord(path: string, content: Uint8Array | string | undefined): Parsed<MemoryRecord> {
+  const text = decodeFile(content);
+  if (text.problem) return text;
+  const parts = splitFile(text.value);
+  if (isProblem(parts)) return { problem: parts };
+  const fields = parts.header === undefined ? { value: {} } : parseYaml(parts.header, 2, checkFields);
+  if (fields.problem) return fields;
+  const record = withDefaults(path, fields.value, parts.body);
+  return record.text ? { value: record } : { problem: { message: 'the record has no text', line: 1 } };
+}
+
+export function withDefaults(path: string, fields: Fields, text: string): MemoryRecord {
+  const type = typeOfPath(path) ?? 'fact';
+  return { id: fields.id ?? idOfPath(path), type, status: 'active', source: 'person', ...fields, text: text || (fields.title ?? '') };
+}
+
+export function parseConfig(content: Uint8Array | string | undefined): Parsed<Config> {
+  const text = decodeFile(content);
+  return text.problem ? text : parseYaml(cleanText(text.value), 1, (value) => check(configSchema, tidyConfig(value)));
+}
+
+/** Checks what a caller gave to be saved. Throws an error that names the field. */
+export function parseDraft(input: unknown): Draft {
+  const fail = (message: string): never => {
+    throw new ByheartError('invalid', message);
+  };
+  if (!isMapping(input)) return fail('a record must be an object with a type and a text');
+  const textKey = Object.keys(input).find((key) => knownKey(key, ['text'])) ?? 'text';
+  const { [textKey]: given, ...rest } = input;
+  const text = typeof given === 'string' ? trimBody(cleanText(given)).replace(/\p{Cs}/gu, '\uFFFD') : '';
+  if (!text) return fail('text: is missing or empty');
+  const fields = checkFields(rest);
+  if ('path' in fields) return fail(fields.message);
+  const { type } = fields.value;
+  return type ? { ...fields.value, type, text } : fail(`type: is missing; give one of ${TYPES.join(', ')}`);
+}
+
+type Checked<T> = { value: T } | { path: PropertyKey[]; message: string };
+
+function check<T>(schema: z.ZodMiniType<T>, value: unknown): Checked<T> {
+  const result = schema.safeParse(value);
+  if (result.success) return { value: result.data };
+  const { path, message } = result.error.issues[0] as z.core.$ZodIssue;
+  return { path, message: path.length ? `${path.join('.')}: ${message}` : 'the YAML must be `key: value` lines' };
+}
+
+function checkFields(value: unknown): Checked<Fields> {
+  const checked = check(fieldsSchema, tidyFields(value));
+  if ('path' in checked) return checked;
+  const { type, kind } = checked.value;
+  const kinds: readonly string[] | undefined = type && KINDS[type];
+  if (!kind || !kinds || kinds.includes(kind)) return checked;
+  return { path: ['kind'], message: `kind: a ${type} takes ${kinds.join(', ') || 'no kind'}` };
+}
+
+function parseYaml<T>(source: string, firstLine: number, checker: (value: unknown) => Checked<T>): Parsed<T> {
+  const document = readYaml(source, firstLine);
+  if (isProblem(document)) return { problem: document };
+  let checked: Checked<T>;
+  try {
+    keepAsTyped(document);
+    checked = checker(document.toJS({ maxAliasCount: 0 }) ?? {});
+  } catch (error) {
+    return { problem: { message: `bad YAML: ${explain(error)} (put quotes around a value that starts with *)`, line: firstLine } };
+  }
+  if ('value' in checked) return checked;
+  const node = document.getIn(checked.path, true);
+  const line = lineAt(source, (isNode(node) && node.range?.[0]) || 0) + firstLine - 1;
+  return { problem: { message: checked.message, line } };
+}
+
+/** In our own fields `1.10` and `12345e7` are text, and the `#12` of `fix issue #12` is no comment. */
+export function keepAsTyped(document: Document): void {
+  if (!isMap(document.contents)) return;
+  for (const { key, value } of document.contents.items) {
+    if (!isNode(value) || !knownKey(String(key), FIELD_NAMES)) continue;
+    visit(value, (_, node) => {
+      if (!isScalar(node) || node.type !== 'PLAIN') return;
+      if (typeof node.value === 'number' && String(node.value) !== node.source) node.value = node.source;
+      if (/^\d/.test(node.comment ?? '')) [node.value, node.comment] = [`${node.source} #${node.comment}`, undefined];
+    });
+  }
+}

@@ -1,0 +1,37 @@
+import { isDeepStrictEqual } from 'node:util';
+import { Document, isMap, isScalar } from 'yaml';
+import { ByheartError } from '../base/errors.ts';
+import { isProblem, joinFile, readYaml, splitFile } from './front-matter.ts';
+import { FIELD_NAMES, keepAsTyped } from './parse.ts';
+import type { MemoryRecord } from './schema.ts';
+import { knownKey } from './tidy.ts';
+
+const OPTIONS = { aliasDuplicateObjects: false };
+
+/** A new file. Known fields come in the schema's order, and the default status is left out. */
+export function printRecord({ text, ...fields }: MemoryRecord): string {
+  const ordered = new Map<string, unknown>();
+  for (const name of [...FIELD_NAMES, ...Object.keys(fields)]) {
+    if (fields[name] !== undefined) ordered.set(name, fields[name]);
+  }
+  if (fields.status === 'active') ordered.delete('status');
+  return joinFile(new Document(ordered, OPTIONS), text);
+}
+
+/** `content`, which holds `before`, changed to hold `after`. Comments and untouched fields stay as they were typed. */
+export function reprintRecord(content: string, before: MemoryRecord, after: MemoryRecord): string {
+  const parts = splitFile(content);
+  const header = isProblem(parts) ? parts : readYaml(parts.header ?? '', 2);
+  if (isProblem(header)) throw new ByheartError('invalid', `Record ${before.id} cannot be edited: ${header.message}`);
+  keepAsTyped(header);
+  if (!isMap(header.contents)) header.contents = header.createNode({ id: after.id });
+  const typed = isMap(header.contents) ? header.contents.items.map(({ key }) => (isScalar(key) ? key.value : key)) : [];
+  for (const name of new Set([...Object.keys(before), ...Object.keys(after)])) {
+    if (name === 'text' || isDeepStrictEqual(before[name], after[name])) continue;
+    const key = typed.find((key) => (knownKey(String(key), FIELD_NAMES) ?? String(key)) === name) ?? name;
+    const value = after[name];
+    if (value === undefined) header.delete(key);
+    else header.set(key, typeof value === 'object' ? header.createNode(value, OPTIONS) : value);
+  }
+  return joinFile(header, after.text);
+}

@@ -1,0 +1,84 @@
+import { isoDate } from './dates.ts';
+import { configSchema, evidenceSchema, fieldsSchema, triggersSchema } from './schema.ts';
+
+// Brings fields as people type them into the schema's form. What cannot be mended is left for the schema to refuse.
+
+type Tidy = (value: unknown) => unknown;
+
+export function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+const text: Tidy = (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value);
+const onText = (change: (value: string) => unknown): Tidy => (value) => {
+  const given = text(value);
+  return typeof given === 'string' ? change(given.trim()) : given;
+};
+const lower = onText((value) => value.toLowerCase());
+const date = onText(isoDate);
+const flag = onText((value) => (/^(true|yes|on|y|1)$/i.test(value) ? true : /^(false|no|off|n|0)$/i.test(value) ? false : value));
+const list = (item: Tidy): Tidy => (value) => (Array.isArray(value) ? value : [value]).map(item);
+const commaList = (item: Tidy): Tidy => (value) => list(item)(typeof value === 'string' ? splitCommas(value) : value);
+
+/** A comma inside `{ts,tsx}` separates nothing. */
+export function splitCommas(value: string): string[] {
+  return (value.match(/(?:\{[^{}]*\}|[^,])+/g) ?? []).map((part) => part.trim()).filter(Boolean);
+}
+
+/** The schema's spelling of a key that differs in letter case or by a plural ending. */
+export function knownKey(key: string, known: string[]): string | undefined {
+  if (known.includes(key)) return key;
+  const typed = key.trim().toLowerCase();
+  return known.find((name) => name === typed || name === `${typed}s` || name === `${typed}es`);
+}
+
+function mapping(shape: object, rules: Record<string, Tidy>, otherwise: Tidy = text): Tidy {
+  const known = Object.keys(shape);
+  return (value) => {
+    if (!isMapping(value)) return value;
+    const entries: [string, unknown][] = [];
+    for (const [typed, item] of Object.entries(value)) {
+      const key = knownKey(typed, known);
+      if (!key || (key !== typed && key in value)) entries.push([typed, item]);
+      else if (item !== null && item !== undefined && item !== '') entries.push([key, (rules[key] ?? otherwise)(item)]);
+    }
+    return Object.fromEntries(entries);
+  };
+}
+
+/** `src/db.ts`, `src/db.ts:10-20`, a URL or a full commit id. */
+function citation(value: string): Record<string, string> {
+  if (/^https?:\/\//i.test(value)) return { url: value };
+  if (/^[0-9a-f]{40}([0-9a-f]{24})?$/.test(value)) return { commit: value };
+  const [, file, lines] = /^(.+):(\d+(?:-\d+)?)$/.exec(value) ?? [];
+  return file && lines ? { file, lines } : { file: value };
+}
+
+const stamp = mapping({ by: 0, at: 0, agent: 0, session: 0, commit: 0 }, { at: date });
+const evidence = mapping(evidenceSchema.shape, {});
+
+export const tidyFields: Tidy = mapping(fieldsSchema.shape, {
+  id: lower,
+  type: onText((value) => value.toLowerCase().replace(/s$/, '')),
+  kind: lower,
+  aliases: commaList(text),
+  status: lower,
+  supersedes: commaList(lower),
+  contradicts: commaList(lower),
+  parent: lower,
+  expires: date,
+  triggers: mapping(triggersSchema.shape, { start: flag, commands: list(text), errors: list(text) }, commaList(text)),
+  gate: lower,
+  examples: mapping({ match: 0, ignore: 0 }, {}, list(text)),
+  evidence: list((item) => evidence(onText(citation)(item))),
+  source: lower,
+  confidence: lower,
+  captured: stamp,
+  closed: stamp,
+});
+
+export const tidyConfig: Tidy = mapping(configSchema.shape, {
+  format: onText(Number),
+  review: flag,
+  checks: mapping({ consult: 0, handoff: 0 }, {}, flag),
+});

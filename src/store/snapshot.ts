@@ -1,0 +1,92 @@
+import { completePartialClone, type Difference, diffTrees, isAncestor, mergeBase } from '../git/objects.ts';
+import { tryGit } from '../git/run.ts';
+import { MEMORY_FOLDER } from '../record/paths.ts';
+import { compareSides } from './divergence.ts';
+import type { Store, Tips } from './stores.ts';
+
+/** A store's live content: the files of `tip`, and where `other` is set, some of that side's too. */
+export interface Snapshot {
+  /** What the next save builds on. */
+  tip?: string;
+  /** The remote's tip while the two have diverged or `tip` awaits review; the default branch's tree. */
+  other?: string;
+  base?: string;
+  /** What `other` lacks is unreviewed. */
+  review?: boolean;
+  /** The accepted remote tip. It differs from the fetched one under `trouble`. */
+  remote?: string;
+  trouble?: 'vanished' | 'rewritten';
+  /** Whether `tip` has commits that the remote lacks. */
+  ahead?: boolean;
+}
+
+/**
+ * `unreviewed`: the default or shared branch lacks this version. `clash`: one of two versions of a file that both
+ * sides changed. `gate-only`: the default branch's version of a file that this branch changed; only its gate applies.
+ */
+export type Mark = 'unreviewed' | 'clash' | 'gate-only';
+
+export interface Copy {
+  blob: string;
+  mark?: Mark;
+}
+
+/** Where the live copies of a file are not simply its blob in `tip`, which is `own`. */
+type Overlay = Map<string, { own: string | undefined; copies: Copy[] }>;
+
+export function takeSnapshot(store: Store, { local, fetched, seen, proposed }: Tips): Snapshot {
+  if (store.kind === 'branch') return local === fetched ? { tip: local } : { tip: local, other: fetched, review: true };
+  const trouble = !seen ? undefined : !fetched ? 'vanished' : isAncestor(store.repo, seen, fetched) ? undefined : 'rewritten';
+  const remote = trouble ? seen : fetched;
+  const base = local && remote && mergeBase(store.repo, local, remote);
+  if (!local || base === local) return { tip: remote, remote, trouble };
+  const other = proposed || base !== remote ? remote : undefined;
+  return { tip: local, other, base, review: proposed, remote, trouble, ahead: true };
+}
+
+function changes(store: Store, from: string | undefined, to: string | undefined): Map<string, Difference> {
+  if (store.kind !== 'branch') return diffTrees(store.repo, from, to, [MEMORY_FOLDER]);
+  return new Map([...diffTrees(store.repo, from, to)].map(([path, change]) => [`${MEMORY_FOLDER}/${path}`, change]));
+}
+
+function copy(blob: string | undefined, mark?: Mark): Copy[] {
+  return blob ? [{ blob, mark }] : [];
+}
+
+function overlayOf(store: Store, { tip, other, base, review }: Snapshot): Overlay {
+  const overlay: Overlay = new Map();
+  if (store.kind === 'branch' || !other) {
+    for (const [path, { before, after }] of review ? changes(store, other, tip) : []) {
+      overlay.set(path, { own: after, copies: [...copy(after, 'unreviewed'), ...copy(before, 'gate-only')] });
+    }
+    return overlay;
+  }
+  for (const [path, fork] of compareSides(store.repo, base, tip as string, other, [MEMORY_FOLDER])) {
+    const { ours, theirs } = fork;
+    const mine = copy(ours, review ? 'unreviewed' : undefined);
+    let copies = [...copy(ours, 'clash'), ...copy(theirs, 'clash')];
+    if (ours === fork.base || (!ours && theirs !== fork.base)) copies = copy(theirs);
+    else if (theirs === fork.base || !theirs) copies = mine;
+    overlay.set(path, { own: ours, copies });
+  }
+  return overlay;
+}
+
+/** The live copies of each file under `memory/` that may differ between two snapshots. Writes no git object. */
+export function changedFiles(store: Store, from: Snapshot, to: Snapshot): Map<string, Copy[]> {
+  for (const tree of [to.tip, to.other]) if (tree) completePartialClone(store.repo, tree);
+  const files = new Map<string, Copy[]>();
+  for (const [path, { own }] of overlayOf(store, from)) files.set(path, copy(own));
+  for (const [path, { after }] of changes(store, from.tip, to.tip)) files.set(path, copy(after));
+  for (const [path, { copies }] of overlayOf(store, to)) files.set(path, copies);
+  return files;
+}
+
+/** The files that may hold a gate, found without parsing any. */
+export function filesWithGates(store: Store, { tip, other }: Snapshot): Set<string> {
+  const trees = [tip, other].filter((tree) => tree !== undefined);
+  const args = ['grep', '-l', '-z', '-i', '--no-color', '--full-name', '-E', '-e', `(gate|commands?)["']? *:`];
+  const prefix = store.kind === 'branch' ? `${MEMORY_FOLDER}/` : '';
+  const found = tryGit(store.repo, [...args, ...trees, '--'])?.split('\0') ?? [];
+  return new Set(found.map((name) => prefix + name.slice(name.indexOf(':') + 1)));
+}

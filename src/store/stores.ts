@@ -1,0 +1,120 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { ByheartError } from '../base/errors.ts';
+import { isFile, memo } from '../base/files.ts';
+import { digest } from '../base/hash.ts';
+import { type GitConfig, localConfig } from '../git/config.ts';
+import { type Repo, repoAt } from '../git/locate.ts';
+import { describeObjects } from '../git/objects.ts';
+import { Refs } from '../git/refs.ts';
+import { MEMORY_FOLDER } from '../record/paths.ts';
+
+export const BRANCH = 'byheart/memory';
+export const LOCAL_REF = `refs/heads/${BRANCH}`;
+/** Takes the local branch's place while saves await review, so that `git push --all` cannot publish them. */
+export const PROPOSED_REF = 'refs/byheart/proposed';
+/** The last remote tip that was accepted. It keeps memory alive when the remote branch vanishes or is rewritten. */
+export const SEEN_REF = 'refs/byheart/seen';
+
+export interface Store {
+  name: string;
+  /** `shared` stores are the team's and the named ones. */
+  kind: 'branch' | 'personal' | 'shared';
+  /** Names the store's index. `personal` is two stores: this project's and every project's. */
+  slot: string;
+  repo: Repo;
+  ref: string;
+  remote?: string;
+}
+
+/** What a store's content is a function of. For the branch store these are `memory/` trees; otherwise commits. */
+export interface Tips {
+  local?: string;
+  /** The remote-tracking tip, or the default branch's tree. */
+  fetched?: string;
+  seen?: string;
+  /** `local` is `PROPOSED_REF`. */
+  proposed?: boolean;
+}
+
+export function dataDir(): string {
+  const { XDG_DATA_HOME, LOCALAPPDATA, HOME } = process.env;
+  return join(XDG_DATA_HOME || LOCALAPPDATA || join(HOME || homedir(), '.local', 'share'), 'byheart');
+}
+
+export function namedStoreDir(url: string): string {
+  return join(dataDir(), 'stores', `${digest(url)}.git`);
+}
+
+function codeRemote(config: GitConfig): string | undefined {
+  const names = Object.keys(config).flatMap((key) => /^remote\.(.+)\.url$/.exec(key)?.[1] ?? []);
+  return names.includes('origin') ? 'origin' : names[0];
+}
+
+/** Clones of one remote share a key. The first personal save fixes it in git config, so a move keeps it. */
+export function projectKey(repo: Repo, config: GitConfig = localConfig(repo)): string {
+  const url = config[`remote.${codeRemote(config)}.url`];
+  const place = url?.replace(/^(\w+:\/\/)?([^/@]*@)?/, '').replace(':', '/').replace(/(\.git)?\/*$/, '');
+  return config['byheart.project'] ?? digest(place && !place.startsWith('.') ? place : repo.commonDir);
+}
+
+/** Every store of this clone, whether or not it holds anything yet. Where two have one id, the earlier wins. */
+export function listStores(repo: Repo): Store[] {
+  const config = localConfig(repo);
+  const personal = repoAt(join(dataDir(), 'personal.git'));
+  const remote = codeRemote(config);
+  const stores: Store[] = [
+    { name: 'branch', kind: 'branch', slot: `branch-${digest(repo.gitDir.slice(repo.commonDir.length))}`, repo, ref: 'HEAD', remote },
+    { name: 'team', kind: 'shared', slot: 'team', repo, ref: LOCAL_REF, remote: config['byheart.remote'] ?? remote },
+    { name: 'personal', kind: 'personal', slot: 'personal', repo: personal, ref: `refs/heads/projects/${projectKey(repo, config)}` },
+    { name: 'personal', kind: 'personal', slot: 'personal-all', repo: personal, ref: LOCAL_REF },
+  ];
+  for (const [key, url] of Object.entries(config).sort()) {
+    const name = /^byheart\.store\.(.+)\.url$/.exec(key)?.[1];
+    if (!name) continue;
+    stores.push({ name, kind: 'shared', slot: `store-${digest(url)}`, repo: repoAt(namedStoreDir(url)), ref: LOCAL_REF, remote: 'origin' });
+  }
+  return stores;
+}
+
+/** `personal-all` names the personal store that every project reads. */
+export function findStore(repo: Repo, name: string): Store {
+  const stores = listStores(repo);
+  const store = stores.find((candidate) => [candidate.name, candidate.slot].includes(name.toLowerCase()));
+  if (store) return store;
+  const names = [...new Set(stores.map((candidate) => candidate.name)), 'personal-all'].join(', ');
+  throw new ByheartError('not-found', `There is no store named ${name}.`, `Use one of ${names}, or see \`byheart store add\`.`);
+}
+
+export function trackingRef(store: Store): string {
+  return `refs/remotes/${store.remote}/${BRANCH}`;
+}
+
+export function readTips(store: Store): Tips {
+  if (store.kind !== 'branch' && !store.repo.root && !isFile(`${store.repo.gitDir}/HEAD`)) return {};
+  const refs = new Refs(store.repo);
+  if (store.kind === 'branch') return branchTips(store, refs);
+  if (store.kind === 'personal') return { local: refs.resolve(store.ref) };
+  const proposed = refs.resolve(PROPOSED_REF);
+  return {
+    local: proposed ?? refs.resolve(store.ref),
+    fetched: store.remote && refs.resolve(trackingRef(store)),
+    seen: refs.resolve(SEEN_REF),
+    proposed: proposed ? true : undefined,
+  };
+}
+
+function branchTips(store: Store, refs: Refs): Tips {
+  // A checkout of the memory branch is the team store, and no code branch.
+  const head = refs.target('HEAD')?.startsWith('refs/heads/byheart/') ? undefined : refs.resolve('HEAD');
+  if (!head) return {};
+  const remotes = store.remote ? ['HEAD', 'main', 'master'].map((name) => `refs/remotes/${store.remote}/${name}`) : [];
+  let main: string | undefined;
+  for (const name of [...remotes, 'refs/heads/main', 'refs/heads/master']) main ??= refs.resolve(name);
+  const commits = main ? [head, main] : [head];
+  return memo(`${store.repo.stateDir}/cache/${store.slot}.json`, commits.join(), () => {
+    const found = describeObjects(store.repo, commits.map((commit) => `${commit}:${MEMORY_FOLDER}`));
+    const [local, fetched] = found.map((object) => (object?.type === 'tree' ? object.oid : undefined));
+    return { local, fetched };
+  });
+}
