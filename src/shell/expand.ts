@@ -54,6 +54,9 @@ function braceChoices(text: string): Word[] | undefined {
 }
 
 function piecesOf(part: WordPart, scope: Scope, quoted: boolean): Piece[] {
+  // The parser goes over a substitution's text again at each level of nesting.
+  if (part.type === 'CommandExpansion' || part.type === 'ProcessSubstitution')
+    spend(scope.reader, part.text.length * 8);
   switch (part.type) {
     case 'Literal':
     case 'SingleQuoted':
