@@ -16,12 +16,24 @@ import { noteWrite } from './writes.ts';
 
 export function readScript(source: string, scope: Scope): Word | undefined {
   const { reader } = scope;
-  spend(reader, source.length);
+  spend(reader, parseCost(source));
   const outer = reader.source;
   reader.source = source;
   const output = walk(parse(source), scope);
   reader.source = outer;
   return output;
+}
+
+/** The parser goes over a character once more for each substitution around it, and cannot be stopped midway. */
+function parseCost(source: string): number {
+  let cost = source.length;
+  let depth = 0;
+  for (let at = 1; at < source.length; at++) {
+    if (source[at] === '(' && '$<>'.includes(source[at - 1] as string)) depth++;
+    else if (source[at] === ')' && depth > 0) depth--;
+    cost += depth;
+  }
+  return cost;
 }
 
 export function walkChildren(node: SyntaxNode, scope: Scope): void {
