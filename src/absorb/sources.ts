@@ -1,0 +1,58 @@
+import { lstatSync } from 'node:fs';
+import { join } from 'node:path';
+import { attempt } from '../base/files.ts';
+import type { Repo } from '../git/locate.ts';
+import { git } from '../git/run.ts';
+
+/** How a file is read. `notes` are Claude Code's auto-memory. */
+export type Form = 'instructions' | 'decision' | 'docs' | 'notes';
+
+export interface SourceFile {
+  /** From the repository root, with forward slashes. */
+  path: string;
+  form: Form;
+}
+
+const INSTRUCTIONS = [
+  /(^|\/)(claude|agents?|gemini)\.md$/i,
+  /(^|\/)\.(cursorrules|windsurfrules|clinerules)$/i,
+  /(^|\/)\.((claude|cursor|windsurf)\/rules|clinerules)\/.+\.mdc?$/i,
+  /(^|\/)rules\/.+\.mdc$/i,
+  /(^|\/)\.github\/(copilot-instructions|instructions\/.+\.instructions)\.md$/i,
+];
+const DECISION =
+  /(^|\/)\.?(adrs?|decisions|(architectur(e|al)[-_])?decision[-_](records?|log)|architectur(e|al)[-_]decisions)\/.+\.(md|markdown)$|(^|\/)adr[-_]?\d[^/]*\.md$/i;
+const NO_DECISION =
+  /(^|\/)(_?(readme|index|toc|summary|contributing)(\.\w\w)?|([\w]+[-_])?template([-_](bare|minimal))*)\.\w+$|\/templates?\//i;
+/** Other people's rules, test data, definitions of subagents and commands, and our own records. */
+const FOREIGN =
+  /(^|\/)(node_modules|vendor|third[-_]party|_*fixtures_*|testdata|\.byheart|\.(claude|github|gemini|cursor)\/(agents|commands|skills|worktrees))\/|^memory\/(directive|fact|goal|handoff)s\//i;
+
+/** Undefined for a path that is neither an instruction file nor a decision record. */
+export function formOf(path: string): Form | undefined {
+  // `docs/agents.md` is a page about agents; tools look for the name in capitals.
+  const isPage = /(^|\/)docs?\/(.+\/)?(claude|agents?|gemini)\.md$/.test(path);
+  if (!isPage && INSTRUCTIONS.some((pattern) => pattern.test(path))) return 'instructions';
+  return DECISION.test(path) && !NO_DECISION.test(path) ? 'decision' : undefined;
+}
+
+export function isForeign(path: string): boolean {
+  return FOREIGN.test(path);
+}
+
+/** Every file that git tracks or would add. What it ignores is private or derived, and never goes to the team unasked. */
+export function listFiles(repo: Repo): string[] {
+  if (!repo.root) return [];
+  const listing = git(repo, ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  return [...new Set(listing.split('\0'))].filter(Boolean).sort();
+}
+
+/** What `absorb` takes when it is given no path. */
+export function findSources(repo: Repo, files: string[] = listFiles(repo)): SourceFile[] {
+  return files.flatMap((path) => {
+    const form = formOf(path);
+    return form && !isForeign(path) && attempt(() => lstatSync(join(repo.root as string, path)))
+      ? [{ path, form }]
+      : [];
+  });
+}
