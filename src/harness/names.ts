@@ -1,0 +1,3 @@
+export const HARNESSES = ['claude', 'codex', 'opencode', 'gemini', 'copilot', 'cursor'] as const;
+
+export type Harness = (typeof HARNESSES)[number];
