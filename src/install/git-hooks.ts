@@ -1,0 +1,82 @@
+import { lstatSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { PREPEND_SCRIPT, setHooksFromConfig } from 'simple-git-hooks';
+import script from '../../hooks/git-hook.sh' with { type: 'text' };
+import { readText, replaceFile } from '../base/files.ts';
+import { setLocalConfig } from '../git/config.ts';
+import type { Repo } from '../git/locate.ts';
+import { git, tryGit } from '../git/run.ts';
+
+const EVENTS = ['post-commit', 'post-checkout', 'post-merge'];
+const MARK = 'byheart/bin/hook.cjs';
+
+/** One line, so that it also fits in a git config value or in someone else's hook. */
+export const GIT_HOOK_LINE: string = script.trim();
+
+/** The events on which nothing runs our line. */
+export function missingGitHooks(repo: Repo): string[] {
+  const folder = resolve(repo.root ?? '', git(repo, ['rev-parse', '--git-path', 'hooks']));
+  const configured = hasConfigHooks(repo) ? tryGit(repo, ['config', '--get-all', 'hook.byheart.event']) : undefined;
+  // Husky's shims run the script of the same name one folder up.
+  const runsLine = (event: string): boolean =>
+    ['.', '..'].some((up) => readText(join(folder, up, event))?.includes(MARK));
+  return EVENTS.filter((event) => !configured?.split('\n').includes(event) && !runsLine(event));
+}
+
+/** Installs each hook where that harms no other, and returns the events that it added. */
+export async function installGitHooks(repo: Repo): Promise<string[]> {
+  const missing = missingGitHooks(repo);
+  const free = ownsHooksFolder(repo) ? missing.filter((event) => !entryAt(hookPath(repo, event))) : [];
+  if (repo.root && free.length) await writeScripts(repo, repo.root, free);
+  const taken = missing.filter((event) => !free.includes(event));
+  if (!taken.length || !hasConfigHooks(repo)) return free;
+  setLocalConfig(repo, 'hook.byheart.command', GIT_HOOK_LINE);
+  for (const event of taken) git(repo, ['config', '--local', '--add', 'hook.byheart.event', event]);
+  return missing;
+}
+
+/** Returns the events whose hooks it removed. A script that holds anything beside our line is left alone. */
+export function removeGitHooks(repo: Repo): string[] {
+  const scripts = EVENTS.filter((event) => readText(hookPath(repo, event)) === PREPEND_SCRIPT + GIT_HOOK_LINE);
+  for (const event of scripts) rmSync(hookPath(repo, event));
+  const configured = tryGit(repo, ['config', '--local', '--get-all', 'hook.byheart.event'])?.split('\n') ?? [];
+  tryGit(repo, ['config', '--local', '--remove-section', 'hook.byheart']);
+  return [...scripts, ...configured];
+}
+
+function hookPath(repo: Repo, event: string): string {
+  return join(repo.commonDir, 'hooks', event);
+}
+
+function entryAt(path: string): ReturnType<typeof lstatSync> {
+  return lstatSync(path, { throwIfNoEntry: false });
+}
+
+/** `core.hooksPath`, or a link in the folder's place, leads to scripts that are tracked or that a manager owns. */
+function ownsHooksFolder(repo: Repo): boolean {
+  if (!repo.root || entryAt(join(repo.commonDir, 'hooks'))?.isSymbolicLink()) return false;
+  return tryGit(repo, ['config', 'core.hooksPath']) === undefined;
+}
+
+/** Git 2.54 added hooks that are declared in config and run beside any script. */
+function hasConfigHooks(repo: Repo): boolean {
+  const [major = 0, minor = 0] = git(repo, ['version']).match(/\d+/g)?.map(Number) ?? [];
+  return major > 2 || minor >= 54;
+}
+
+async function writeScripts(repo: Repo, root: string, events: string[]): Promise<void> {
+  // The library loads its config with `require`, which caches by path.
+  const config = join(repo.stateDir, `git-hooks-${process.pid}-${Date.now()}.json`);
+  const hooks = Object.fromEntries(events.map((event) => [event, GIT_HOOK_LINE]));
+  // Without `preserveUnused` it deletes every other hook.
+  replaceFile(config, JSON.stringify({ ...hooks, preserveUnused: true }));
+  // It logs to stdout, which carries a hook's answer.
+  const { info } = console;
+  console.info = (): void => {};
+  try {
+    await setHooksFromConfig(root, ['', '', config]);
+  } finally {
+    console.info = info;
+    rmSync(config);
+  }
+}
