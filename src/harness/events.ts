@@ -14,7 +14,7 @@ export const HOOKED_EVENTS: Record<Exclude<Harness, 'opencode'>, string[]> = {
     'Stop',
   ],
   codex: ['SessionStart', 'SubagentStart', 'UserPromptSubmit', 'PreToolUse', 'PostToolUse', 'Stop'],
-  gemini: ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'PreCompress', 'AfterAgent'],
+  gemini: ['SessionStart', 'BeforeAgent', 'BeforeTool', 'AfterTool', 'AfterAgent'],
   copilot: [
     'sessionStart',
     'subagentStart',

@@ -33,6 +33,11 @@ interface Base {
   agent?: { id: string; name: string };
   /** Absolute. For a tool, the directory that it runs in. */
   cwd: string;
+  /**
+   * Names the latest compaction, where the client announces none. A value that is new to the session means the same
+   * as a `forgot` just before this event.
+   */
+  compaction?: string;
 }
 
 export type Moment =

@@ -1,0 +1,75 @@
+import { resolve } from 'node:path';
+import { attempt } from '../base/files.ts';
+import type { ToolCall } from '../hook/event.ts';
+import { patchPaths } from '../shell/patch.ts';
+import { type Fields, fields, text } from './adapter.ts';
+
+const SERVER = 'byheart';
+const READING_MEMORY_TOOLS = ['search', 'read', 'code'];
+export const MEMORY_TOOLS = [...READING_MEMORY_TOOLS, 'save', 'revise', 'retire', 'handoff'];
+
+// Tools are classed by Claude Code's names, which each adapter maps its own to. `Delete` is Cursor's.
+const SHELLS = ['Bash', 'PowerShell', 'Monitor'];
+const WRITERS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'Delete'];
+const READERS = ['Read', 'Grep', 'Glob', 'LSP', 'WebFetch', 'WebSearch', 'ToolSearch', 'TaskOutput', 'TodoWrite'];
+const PATH_KEYS = ['file_path', 'filePath', 'path', 'notebook_path', 'target_notebook'];
+const PATCH_KEYS = ['command', 'patchText', 'patch', 'input'];
+
+/** Some clients send arguments as JSON text, and a free-form tool's as the bare text. */
+export function toolInput(value: unknown): Fields {
+  if (typeof value !== 'string') return fields(value);
+  return fields(attempt((): unknown => JSON.parse(value)) ?? { input: value });
+}
+
+/** `aliases` are what Claude Code would call the tool. */
+export function toolCall(name: string, aliases: string[], input: Fields, cwd: string): ToolCall {
+  const names = [...new Set([name, ...aliases])];
+  const isOneOf = (group: string[]): boolean => names.some((each) => group.includes(each));
+  const memoryTool = MEMORY_TOOLS.find((tool) => names.includes(memoryToolName(tool)));
+  const call: ToolCall = {
+    names,
+    writes: isOneOf(WRITERS) ? writtenPaths(input).map((path) => resolve(cwd, path)) : [],
+    readOnly: memoryTool ? READING_MEMORY_TOOLS.includes(memoryTool) : isOneOf(READERS),
+    input,
+  };
+  if (isOneOf(SHELLS)) call.command = text(input.command) ?? text(input.input);
+  if (memoryTool) call.memoryTool = memoryTool;
+  return call;
+}
+
+function writtenPaths(input: Fields): string[] {
+  const named = PATH_KEYS.flatMap((key) => text(input[key]) ?? []);
+  return named.length > 0 ? named : PATCH_KEYS.flatMap((key) => text(input[key]) ?? []).flatMap(patchPaths);
+}
+
+export const mcpName = (server: string, tool: string): string => `mcp__${server}__${tool}`;
+
+export const memoryToolName = (tool: string): string => mcpName(SERVER, tool);
+
+/** A table gives Claude Code's names for a client's tools, with spaces between where one does the work of two. */
+export const aliasIn = (table: Record<string, string>, name: string): string[] | undefined =>
+  Object.hasOwn(table, name) ? table[name]?.split(' ') : undefined;
+
+const MOST_NAME_PARTS = 12;
+
+/** Every reading of `<server><joint><tool>`, since either part may hold the joint as well. */
+export function mcpReadings(name: string, joint: string): string[] {
+  const parts = name.split(joint, MOST_NAME_PARTS);
+  return parts.slice(1).map((_, index) => {
+    const server = parts.slice(0, index + 1).join(joint);
+    return mcpName(server, name.slice(server.length + joint.length));
+  });
+}
+
+const OUTPUT_KEYS = ['stdout', 'stderr', 'output', 'text', 'content'];
+
+/** The text in a tool's result: a string, a shell's streams or MCP content. */
+export function outputText(result: unknown, depth = 3): string {
+  if (typeof result === 'string') return result;
+  if (depth === 0 || !result) return '';
+  const parts = Array.isArray(result) ? result : OUTPUT_KEYS.map((key) => fields(result)[key]);
+  return parts
+    .map((part) => outputText(part, depth - 1))
+    .filter(Boolean)
+    .join('\n');
+}
