@@ -4,9 +4,7 @@ import { join } from 'node:path';
 import { bundleDir } from '../base/bundle.ts';
 import { attempt, isFile, listFolder, memo, signature } from '../base/files.ts';
 import type { Repo } from '../git/locate.ts';
-
-/** The committed copy of the bundles, from the top of the working tree. */
-export const VENDORED = '.byheart';
+import { VENDORED } from '../harness/settings/files.ts';
 
 export function pinDir(repo: Repo): string {
   return join(repo.stateDir, 'bin');

@@ -12,3 +12,6 @@ export const HOOK_FILE = {
 export const CLAUDE_LOCAL = '.claude/settings.local.json';
 
 export const HOOK_FILES: string[] = [...Object.values(HOOK_FILE), CLAUDE_LOCAL];
+
+/** The folder of committed bundles, which hooks run until there is a pin. */
+export const VENDORED = '.byheart';

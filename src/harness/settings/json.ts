@@ -1,0 +1,92 @@
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { readText } from '../../base/files.ts';
+import { isHookCommand } from './commands.ts';
+import { type FileEdit, malformed } from './edit.ts';
+import { insertMember, removeValue, replaceValue } from './json-splice.ts';
+
+/** Something of ours in a JSON file, under the keys `at`. */
+export type Entry =
+  | { kind: 'property'; at: string[]; value: object }
+  | { kind: 'item'; at: string[]; value: string }
+  /** With `grouped`, the list holds groups that each have their handlers in `hooks`. */
+  | { kind: 'handler'; at: string[]; value: object; grouped: boolean };
+
+/** Merges entries into JSON or JSONC. A new file starts as `skeleton`, and goes when only that is left. */
+export function jsonEdit(path: string, entries: Entry[], skeleton: object = {}): FileEdit {
+  const blank = `${JSON.stringify(skeleton, null, 2)}\n`;
+  return {
+    path,
+    add: (text) => entries.reduce((sum, entry) => addEntry(path, sum, entry), text?.trim() ? text : blank),
+    remove(text) {
+      if (!text.trim()) return text;
+      const left = entries.reduce((sum, entry) => removeEntry(path, sum, entry), text);
+      return left !== text && left.replace(/\s/g, '') === JSON.stringify(skeleton) ? undefined : left;
+    },
+  };
+}
+
+/** Undefined when the file is missing or blank. */
+export function readSettings<T>(path: string): T | undefined {
+  const text = readText(path);
+  return text?.trim() ? getNodeValue(parseSettings(path, text)) : undefined;
+}
+
+function parseSettings(path: string, text: string): Node {
+  const errors: ParseError[] = [];
+  // A space in the byte-order mark's place keeps every offset.
+  const root = parseTree(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
+  const [error] = errors;
+  if (error) {
+    const line = text.slice(0, error.offset).split('\n').length;
+    throw malformed(path, `is not valid JSON (${printParseErrorCode(error.error)} on line ${line})`);
+  }
+  if (root?.type !== 'object') throw malformed(path, 'does not hold a JSON object');
+  return root;
+}
+
+/** Of two equal keys the last counts, as in `JSON.parse`. */
+function child(node: Node | undefined, key: string): Node | undefined {
+  if (node?.type !== 'object') return undefined;
+  return node.children?.findLast((property) => property.children?.[0]?.value === key)?.children?.[1];
+}
+
+function findOurs(root: Node, entry: Entry): Node | undefined {
+  const node = entry.at.reduce(child, root);
+  if (entry.kind === 'property') return node;
+  const items = (node?.type === 'array' && node.children) || [];
+  if (entry.kind === 'item') return items.find((item) => item.value === entry.value);
+  const handlers = entry.grouped ? items.flatMap((group) => child(group, 'hooks')?.children ?? []) : items;
+  return handlers.find((handler) => isHookCommand((child(handler, 'command') ?? child(handler, 'bash'))?.value));
+}
+
+function addEntry(path: string, text: string, entry: Entry): string {
+  const root = parseSettings(path, text);
+  const ours = findOurs(root, entry);
+  if (ours) {
+    // In place, because Codex ties trust to a hook's position. Keys that the user added stay.
+    const current = getNodeValue(ours);
+    const wanted = entry.kind === 'item' ? current : { ...(ours.type === 'object' && current), ...entry.value };
+    return JSON.stringify(wanted) === JSON.stringify(current) ? text : replaceValue(text, ours, wanted);
+  }
+  const member = entry.kind === 'handler' && entry.grouped ? { hooks: [entry.value] } : entry.value;
+  let node = root;
+  for (const [depth, key] of entry.at.entries()) {
+    const next = child(node, key);
+    if (!next) {
+      const leaf: unknown = entry.kind === 'property' ? member : [member];
+      const value = entry.at.slice(depth + 1).reduceRight((inner, name) => ({ [name]: inner }), leaf);
+      return insertMember(text, node, key, value);
+    }
+    const type = depth === entry.at.length - 1 ? 'array' : 'object';
+    if (next.type !== type) throw malformed(path, `needs an ${type} at "${entry.at.slice(0, depth + 1).join('.')}"`);
+    node = next;
+  }
+  return insertMember(text, node, undefined, member);
+}
+
+function removeEntry(path: string, text: string, entry: Entry): string {
+  const ours = findOurs(parseSettings(path, text), entry);
+  if (!ours) return text;
+  const isWholeGroup = entry.kind === 'handler' && entry.grouped && ours.parent?.children?.length === 1;
+  return removeEntry(path, removeValue(text, (isWholeGroup && ours.parent?.parent?.parent) || ours), entry);
+}

@@ -1,0 +1,109 @@
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { RUN } from '../base/bundle.ts';
+import { isByheartError } from '../base/errors.ts';
+import { readText } from '../base/files.ts';
+import { type Repo, requireRoot } from '../git/locate.ts';
+import { HARNESSES, type Harness } from '../harness/names.ts';
+import { clientFiles, detectClients } from '../harness/settings/clients.ts';
+import type { FileEdit } from '../harness/settings/edit.ts';
+import { VENDORED } from '../harness/settings/files.ts';
+import { checkTrust, FIRST_STEP } from '../harness/settings/trust.ts';
+import { GIT_HOOK_LINE, missingGitHooks } from './git-hooks.ts';
+import { isPinned, pinDiffers } from './pin.ts';
+import { Plan } from './plan.ts';
+
+export interface Finding {
+  problem: string;
+  fix: string;
+}
+
+export interface ClientReport {
+  harness: Harness;
+  installed: boolean;
+  /** Null where the client has no record of it. */
+  trusted: boolean | null;
+  /** When a session last started with our hooks, in ISO 8601. */
+  fired: string | null;
+  findings: Finding[];
+}
+
+export interface DoctorReport {
+  ok: boolean;
+  pinned: boolean;
+  /** Those that concern no single client. */
+  findings: Finding[];
+  /** The clients that are set up here or seem to be in use. */
+  clients: ClientReport[];
+}
+
+/** Reads only. */
+export function doctor(repo: Repo): DoctorReport {
+  const root = requireRoot(repo);
+  const detected = detectClients(root);
+  const clients = HARNESSES.map((harness) => checkClient(repo, root, harness)).filter(
+    ({ harness, installed, fired }) => installed || fired || detected.includes(harness),
+  );
+  const findings = checkClone(repo, root);
+  const ok = [findings, ...clients.map((client) => client.findings)].flat().length === 0;
+  return { ok, pinned: isPinned(repo), findings, clients };
+}
+
+/** A command line that works in this clone whether or not byheart is installed. */
+function command(repo: Repo, root: string, args: string): string {
+  if (isPinned(repo)) return `\`${RUN} ${args}\``;
+  return existsSync(join(root, VENDORED)) ? `\`node ${VENDORED}/byheart.cjs ${args}\`` : `\`byheart ${args}\``;
+}
+
+function checkClone(repo: Repo, root: string): Finding[] {
+  if (!isPinned(repo)) {
+    if (existsSync(join(root, VENDORED, 'hook.cjs'))) return [];
+    return [{ problem: 'There are no bundles for hooks to run.', fix: 'Run `byheart init`.' }];
+  }
+  const findings: Finding[] = [];
+  if (pinDiffers(repo)) {
+    const fix = `If you trust that change, run ${command(repo, root, 'upgrade')}.`;
+    findings.push({ problem: `${VENDORED}/ differs from the pinned copy that hooks run.`, fix });
+  }
+  const missing = missingGitHooks(repo);
+  if (missing.length) {
+    const problem = `No git hook warms the index on ${missing.join(', ')}, so the next prompt may be slower.`;
+    findings.push({ problem, fix: `Add this line to each of those hooks: ${GIT_HOOK_LINE}` });
+  }
+  return findings;
+}
+
+function checkClient(repo: Repo, root: string, harness: Harness): ClientReport {
+  const fired = statSync(join(repo.stateDir, 'fired', harness), { throwIfNoEntry: false })?.mtime.toISOString() ?? null;
+  const report: ClientReport = { harness, installed: false, trusted: null, fired, findings: [] };
+  const isLocal = isPinned(repo) && !existsSync(join(root, VENDORED));
+  const fix = `Run ${command(repo, root, `init --harness ${harness}${isLocal ? ' --local' : ''}`)}.`;
+  const { hooks, server } = clientFiles(harness, root);
+  const plan = new Plan(repo, root);
+  const isCurrent = (edit: FileEdit): boolean => {
+    const text = readText(join(root, edit.path));
+    return edit.add(text) === text;
+  };
+  try {
+    const present = hooks.filter((edit) => plan.has(edit));
+    report.installed = present.length > 0;
+    if (!report.installed) return { ...report, findings: [{ problem: 'Its hooks are not installed.', fix }] };
+
+    const problems = present.flatMap((edit) =>
+      isCurrent(edit) ? [] : `${edit.path} lacks entries, or has changed ones.`,
+    );
+    const personal = hooks.find((edit) => edit.personal && !present.includes(edit));
+    if (personal) problems.push(`Without entries in ${personal.path}, no hook runs when it starts in a subdirectory.`);
+    if (!plan.has(server)) problems.push(`${server.path} does not register the MCP server.`);
+    report.findings = problems.map((problem) => ({ problem, fix }));
+
+    const { trusted, problem, fix: remedy = FIRST_STEP[harness] } = checkTrust(harness, repo, root);
+    report.trusted = trusted;
+    if (problem || !fired)
+      report.findings.push({ problem: problem ?? 'Its hooks have never fired here.', fix: remedy });
+  } catch (error) {
+    if (!isByheartError(error, 'invalid')) throw error;
+    report.findings.push({ problem: error.message, fix: 'Repair that file.' });
+  }
+  return report;
+}

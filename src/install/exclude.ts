@@ -1,0 +1,35 @@
+import { join } from 'node:path';
+import { readText } from '../base/files.ts';
+import type { Repo } from '../git/locate.ts';
+import { git, tryGit } from '../git/run.ts';
+import { markedBlock } from '../harness/settings/edit.ts';
+import { Plan } from './plan.ts';
+
+const MARKERS = ['# byheart:begin', '# byheart:end'] as const;
+
+export function isTracked(repo: Repo, path: string): boolean {
+  return git(repo, ['--literal-pathspecs', 'ls-files', '--', path]) !== '';
+}
+
+/** Those of the paths that `git add` would refuse. */
+export function ignoredAmong(repo: Repo, paths: string[]): string[] {
+  const output = tryGit(repo, ['check-ignore', '-z', '--stdin'], { input: paths.join('\0') });
+  return output?.split('\0').filter(Boolean) ?? [];
+}
+
+/** Plans our block in `info/exclude`, which hides files from `git status` in this clone alone. */
+export function planExcludes(repo: Repo, hide: string[], show: string[] | 'all'): Plan {
+  const text = readText(join(repo.commonDir, 'info/exclude')) ?? '';
+  const listed = text.split(MARKERS[0])[1]?.split(MARKERS[1])[0]?.trim().split(/\r?\n/) ?? [];
+  const kept = show === 'all' ? [] : listed.filter((line) => !show.map(toPattern).includes(line));
+  const lines = [...new Set([...kept, ...hide.map(toPattern)])];
+  const plan = new Plan(repo, repo.commonDir);
+  const edit = markedBlock('info/exclude', MARKERS, lines.join('\n'));
+  if (lines.length) plan.add(edit);
+  else plan.remove(edit);
+  return plan;
+}
+
+function toPattern(path: string): string {
+  return `/${path.replace(/[\\*?[]/g, '\\$&')}`;
+}

@@ -1,0 +1,119 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { findSources } from '../absorb/sources.ts';
+import { bundleDir } from '../base/bundle.ts';
+import { ByheartError } from '../base/errors.ts';
+import { isTrue, localConfig, setLocalConfig } from '../git/config.ts';
+import { type Repo, requireRoot } from '../git/locate.ts';
+import { HARNESSES, type Harness } from '../harness/names.ts';
+import { allEdits, clientFiles, detectClients } from '../harness/settings/clients.ts';
+import type { FileEdit } from '../harness/settings/edit.ts';
+import { HOOK_FILE, VENDORED } from '../harness/settings/files.ts';
+import type { Context } from '../memory/context.ts';
+import { type Started, startBranch } from '../memory/start.ts';
+import { readBundles, vendor, vendoredDir, writeBundles } from './bundles.ts';
+import { instructionEdits, instructionFiles, WORKFLOW, workflowEdit } from './edits.ts';
+import { ignoredAmong, isTracked, planExcludes } from './exclude.ts';
+import { installGitHooks, missingGitHooks } from './git-hooks.ts';
+import { pinDir } from './pin.ts';
+import { type Change, Plan } from './plan.ts';
+
+export interface InitOptions {
+  /** By default the clients in use, else Claude Code. */
+  harnesses?: string[];
+  /** Change no tracked file, and hide the new ones from `git status`. */
+  local?: boolean;
+  review?: boolean;
+  /** Undefined keeps the present choice. */
+  autoSync?: boolean;
+  instructions?: boolean;
+  workflow?: boolean;
+}
+
+export interface InitResult {
+  harnesses: Harness[];
+  changes: Change[];
+  /** What became of the memory branch. */
+  branch: Started;
+  /** Whether the pin was made or replaced. */
+  pinned: boolean;
+  gitHooks: { added: string[]; missing: string[] };
+  /** Tracked files that `local` left alone. */
+  skipped: string[];
+  /** The changed files that teammates need, and those of them that git ignores. */
+  commit: string[];
+  ignored: string[];
+  autoSync: boolean;
+  /** Instruction files and decision records that `absorb` would take. */
+  absorbable: string[];
+}
+
+export async function init(context: Context, options: InitOptions = {}): Promise<InitResult> {
+  const { repo } = context;
+  const root = requireRoot(repo);
+  if (options.local && options.workflow) {
+    throw new ByheartError('usage', 'A workflow must be committed, which --local rules out.', 'Leave out one of them.');
+  }
+  const harnesses = chooseClients(root, options.harnesses);
+  const edits = harnesses.flatMap((harness) => allEdits(clientFiles(harness, root)));
+  if (options.instructions) edits.push(...instructionEdits(instructionFiles(root)));
+  if (options.workflow) edits.push(workflowEdit());
+
+  // All that can be refused comes before the first write.
+  const { plan, hidden, shared, skipped } = planEdits(repo, root, edits, options.local ?? false);
+  const excludes = planExcludes(repo, hidden, shared);
+  const bundles = readBundles(bundleDir());
+  const vendored = options.local ? undefined : vendoredDir(root);
+  const absorbable = findSources(repo).map((source) => source.path);
+  const branch = await startBranch(context, { review: options.review, files: options.workflow ? [WORKFLOW] : [] });
+
+  const pinned = writeBundles(pinDir(repo), bundles) !== undefined;
+  excludes.apply();
+  const changes = [...(vendored ? vendor(vendored, bundles) : []), ...plan.apply()];
+  const added = await installGitHooks(repo);
+  if (options.autoSync !== undefined) setLocalConfig(repo, 'byheart.autoSync', String(options.autoSync));
+
+  const needed = options.local ? [] : [`${VENDORED}/`, ...shared];
+  const commit = needed.filter((path) => changes.some((change) => change.path === path) || !isTracked(repo, path));
+  const ignored = ignoredAmong(
+    repo,
+    commit.map((path) => path.replace(/\/$/, '/hook.cjs')),
+  );
+  const autoSync = isTrue(localConfig(repo)['byheart.autosync']);
+  const gitHooks = { added, missing: missingGitHooks(repo) };
+  return { harnesses, changes, branch, pinned, gitHooks, skipped, commit, ignored, autoSync, absorbable };
+}
+
+function chooseClients(root: string, names: string[] | undefined): Harness[] {
+  const wanted = (names ?? detectClients(root)).map((name) => name.trim().toLowerCase()).filter(Boolean);
+  const unknown = wanted.find((name) => !HARNESSES.includes(name as Harness));
+  if (unknown) throw new ByheartError('usage', `There is no harness named ${unknown}.`, `Use ${HARNESSES.join(', ')}.`);
+  return wanted.length ? HARNESSES.filter((harness) => wanted.includes(harness)) : ['claude'];
+}
+
+interface PlannedEdits {
+  plan: Plan;
+  hidden: string[];
+  shared: string[];
+  skipped: string[];
+}
+
+function planEdits(repo: Repo, root: string, edits: FileEdit[], local: boolean): PlannedEdits {
+  const plan = new Plan(repo, root);
+  const [hidden, shared, skipped] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const edit of edits) {
+    // The personal file does the whole job in this clone.
+    if (local && edit.path === HOOK_FILE.claude) continue;
+    const path = plan.resolve(edit.path);
+    const tracked = (local || edit.personal) && isTracked(repo, path);
+    if (local && tracked) {
+      if (!plan.has(edit)) skipped.add(path);
+      continue;
+    }
+    plan.add(edit);
+    if (tracked || !(local || edit.personal)) shared.add(path);
+    // An untracked file that was already there is the user's to commit or not.
+    else if (edit.personal || !existsSync(join(root, path))) hidden.add(path);
+  }
+  return { plan, hidden: [...hidden], shared: [...shared], skipped: [...skipped] };
+}
