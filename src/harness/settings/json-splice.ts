@@ -33,13 +33,13 @@ export function removeValue(text: string, node: Node): string {
 
   const next = commaAfter(text, member);
   const rest = next === undefined ? text : splice(text, next, next + 1, '');
+  const previous = container.children?.findLast((sibling) => sibling.offset < member.offset);
   const start = text.slice(0, member.offset).trimEnd().length;
   // The break before the member may end a line comment, which must not swallow what follows on the member's line.
-  const afterComment = text.slice(text.lastIndexOf('\n', start - 1) + 1, start).includes('//');
+  const afterComment = /\/\/.*$/.test(text.slice(previous ? endOf(previous) : container.offset, start));
   const keepsBreak = afterComment && !/^[ \t]*\r?\n/.test(rest.slice(endOf(member)));
   const result = splice(rest, keepsBreak ? member.offset : start, endOf(member), '');
-  const previous = next === undefined ? container.children?.at(-2) : undefined;
-  const comma = previous && commaAfter(text, previous);
+  const comma = previous && next === undefined ? commaAfter(text, previous) : undefined;
   return comma === undefined ? result : splice(result, comma, comma + 1, '');
 }
 
