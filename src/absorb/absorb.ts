@@ -1,0 +1,164 @@
+import { basename, join } from 'node:path';
+import { isFile } from '../base/files.ts';
+import { tryGit } from '../git/run.ts';
+import { type Context, reading } from '../memory/context.ts';
+import { writeMemory } from '../memory/write.ts';
+import type { Catalog, Memory } from '../recall/catalog.ts';
+import { OVERSIZE } from '../record/parse.ts';
+import { MEMORY_FOLDER, pathFor } from '../record/paths.ts';
+import type { MemoryRecord } from '../record/schema.ts';
+import { findSecrets } from '../record/secrets.ts';
+import { MAX_RECORD_BYTES } from '../record/vocabulary.ts';
+import { findStore, projectKey, type Store } from '../store/stores.ts';
+import { harvestNotes } from './auto-memory.ts';
+import { sizeOf } from './blocks.ts';
+import type { Harvest, Skipped } from './harvest.ts';
+import { reconcile, type Step, type Target } from './reconcile.ts';
+import { harvestRepository } from './repository.ts';
+import type { Form } from './sources.ts';
+import { readStamp } from './stamp.ts';
+
+export interface AbsorbOptions {
+  /** Files, or folders to look in. By default, the whole repository. */
+  paths?: string[];
+  /** Folders whose every Markdown page is taken too. */
+  docs?: string[];
+  /** Also takes Claude Code's auto-memory, always into the personal store. */
+  autoMemory?: boolean;
+  store?: string;
+  dryRun?: boolean;
+}
+
+export interface Change extends Pick<MemoryRecord, 'id' | 'type' | 'text' | 'triggers'> {
+  action: Step['action'];
+  file: string;
+  lines?: string;
+}
+
+/** What a run did to one store. */
+export interface Absorbed {
+  store: string;
+  /** Null when nothing was committed. */
+  commit: string | null;
+  files: string[];
+  changes: Change[];
+  unchanged: number;
+  skipped: Skipped[];
+}
+
+export interface AbsorbResult extends Absorbed {
+  dryRun: boolean;
+  autoMemory?: Absorbed;
+}
+
+export async function absorb(context: Context, options: AbsorbOptions = {}): Promise<AbsorbResult> {
+  const { repo, cwd } = context;
+  const { paths = [], docs = [], dryRun = false } = options;
+  const store = findStore(repo, options.store ?? 'team');
+  const result = await run(context, store, dryRun, ({ own, catalog }) => {
+    const origins = [...new Map(own.map(({ record }) => [record.absorbed?.file as string, record.absorbed?.asked]))];
+    const earlier = origins.flatMap(([path, form]) =>
+      form === 'docs' || form === 'instructions' ? { path, form: form as Form } : [],
+    );
+    const tip = tipOf(catalog, store);
+    const isOwn = (path: string): boolean => {
+      const author = store.kind === 'shared' && tryGit(store.repo, ['log', '-1', '--format=%ae', `${tip}`, '--', path]);
+      return !author || Boolean(tryGit(repo, ['var', 'GIT_AUTHOR_IDENT'])?.includes(`<${author}>`));
+    };
+    const has = (path: string): boolean => origins.some(([file]) => `${file}/`.startsWith(`${path}/`));
+    return harvestRepository(repo, { cwd, paths, docs, earlier, isPrivate: store.kind === 'personal' }, { has, isOwn });
+  });
+  if (!options.autoMemory) return { ...result, dryRun };
+  return {
+    ...result,
+    dryRun,
+    autoMemory: await run(context, findStore(repo, 'personal'), dryRun, () => harvestNotes(repo)),
+  };
+}
+
+async function run(
+  context: Context,
+  store: Store,
+  dryRun: boolean,
+  gather: (target: Target) => Harvest,
+): Promise<Absorbed> {
+  const plan = async (catalog: Catalog) => {
+    const target = targetOf(catalog, store);
+    const harvest = await withoutUnsafe(gather(target));
+    const { steps, unchanged } = reconcile(harvest, target);
+    const changes = steps.map(({ action, lines, record: { id, type, text, triggers, absorbed } }): Change => {
+      return { action, id, type, file: absorbed?.file as string, lines, triggers, text };
+    });
+    const edits = steps.filter(({ action }) => action !== 'keep');
+    const files = [...new Set(changes.flatMap(({ action, file }) => (action === 'keep' ? [] : file)))];
+    const subject = files.length > 2 ? `${files[0]} and ${files.length - 1} more files` : files.join(' and ');
+    return {
+      edits: edits.map(({ before, record, lines }) => ({
+        before,
+        record,
+        label: [record.absorbed?.file, lines].filter(Boolean).join(':'),
+      })),
+      audit: { action: 'absorb' as const, subject },
+      result: { store: store.name, commit: null, files: harvest.files, changes, unchanged, skipped: harvest.skipped },
+    };
+  };
+  if (dryRun) return (await reading(context, plan)).result;
+  const { result, commit, paths } = await writeMemory(context, store, plan);
+  return { ...result, commit: paths.length ? commit : null };
+}
+
+function tipOf(catalog: Catalog, store: Store): string | undefined {
+  return catalog.layerOf(store)?.shelf.state.snapshot.tip;
+}
+
+function targetOf(catalog: Catalog, store: Store): Target {
+  const projectIn = ({ slot, name }: Store): string | undefined =>
+    slot === 'personal' || name === 'team' || name === 'branch' ? undefined : projectKey(catalog.repo);
+  const project = projectIn(store);
+  const projects = new Map(catalog.layers.map((layer) => [layer.store.slot, projectIn(layer.store)]));
+  const all = [...new Set(catalog.index.values('absorbed'))]
+    .sort()
+    .flatMap((file) => catalog.tagged('absorbed', file))
+    .filter(({ record, store }) =>
+      [undefined, projects.get(store.slot)].includes(record.absorbed?.project as string | undefined),
+    );
+  const isOwn = (memory: Memory): boolean => memory.store.slot === store.slot;
+  const moved = new Set(
+    all.filter((memory) => !isOwn(memory)).map(({ record }) => `${readStamp(record).key} ${record.absorbed?.file}`),
+  );
+  let deleted: Set<string> | undefined;
+  const isSettled: Target['isSettled'] = ({ key, file, type }, id) => {
+    if (moved.has(`${key} ${file}`) || catalog.tagged('id', id).some(({ record }) => !record.absorbed)) return true;
+    // The branch store reads only what is committed.
+    if (store.kind === 'branch')
+      return isFile(join(`${store.repo.root}`, pathFor(type, id))) && !catalog.tagged('id', id).length;
+    deleted ??= deletedByHand(store, tipOf(catalog, store));
+    return deleted.has(id);
+  };
+  return { catalog, own: all.filter(isOwn), project, isSettled };
+}
+
+/** The ids of records that a person removed with plain git. What `undo` removed may be absorbed again. */
+function deletedByHand(store: Store, tip: string | undefined): Set<string> {
+  const byHand = ['--invert-grep', '--grep=^Memory-Action: ', '--diff-filter=D', '--no-renames'];
+  const names =
+    tip && tryGit(store.repo, ['log', ...byHand, '--format=', '--name-only', '-z', tip, '--', MEMORY_FOLDER]);
+  return new Set(names?.split('\0').map((name) => basename(name, '.md')));
+}
+
+/** The write path refuses a whole commit for one such record, so they are taken out first. */
+async function withoutUnsafe(harvest: Harvest): Promise<Harvest> {
+  const texts = harvest.excerpts.map(({ text, file, paths }) => [text, file, ...paths].join('\n'));
+  const secrets = new Map(
+    (await findSecrets(texts)).map(({ index, rule }) => [index, `it holds a secret (rule ${rule})`]),
+  );
+  const skipped = [...harvest.skipped];
+  const excerpts = harvest.excerpts.filter(({ file, lines }, i) => {
+    // The margin is for the front matter.
+    const reason =
+      sizeOf(texts[i] as string) > MAX_RECORD_BYTES - 8192 ? `as a record it would be ${OVERSIZE}` : secrets.get(i);
+    if (reason) skipped.push({ file, lines, reason, fault: true });
+    return !reason;
+  });
+  return { ...harvest, excerpts, skipped };
+}
