@@ -9,7 +9,8 @@ import type { UpgradeResult } from './upgrade.ts';
 
 const PIN = 'the pinned copy that hooks run';
 
-export function describeInit(result: InitResult): string {
+/** `run` is how the reader runs byheart. */
+export function describeInit(result: InitResult, run: string): string[] {
   const { branch, gitHooks, commit, absorbable } = result;
   const done = [
     branch.created && row('created', 'the branch byheart/memory'),
@@ -23,9 +24,9 @@ export function describeInit(result: InitResult): string {
   const next = [
     commit.length > 0 && `Commit the set-up, and teammates need only Node and git:\n     ${add}`,
     ...result.harnesses.map((harness) => FIRST_STEP[harness]),
-    absorbable.length > 0 && `Bring in what ${named} already says: byheart absorb`,
-    'Tell your agent something to remember, or run: byheart add directive "..."',
-    result.autoSync ? 'Saves are pushed automatically.' : 'Share what was saved: byheart sync',
+    absorbable.length > 0 && `Bring in the rules in ${named}: ${run} absorb`,
+    `Tell your agent something to remember, or run: ${run} add directive "..."`,
+    result.autoSync ? 'Saves are pushed automatically.' : `Share what was saved: ${run} sync`,
   ].filter(Boolean);
   return paragraphs([
     [`byheart is set up for ${result.harnesses.join(', ')}.${done.length ? '' : ' Nothing had to change.'}`, ...done],
@@ -41,8 +42,8 @@ export function describeInit(result: InitResult): string {
   ]);
 }
 
-export function describeUpgrade({ source, pinned, changes }: UpgradeResult): string {
-  if (!pinned && !changes.length) return `Already the same as ${source}.`;
+export function describeUpgrade({ source, pinned, changes }: UpgradeResult): string[] {
+  if (!pinned && !changes.length) return [`Already the same as ${source}.`];
   return paragraphs([
     [`Upgraded from ${source}.`, ...rows(changes), pinned && row('updated', PIN)],
     [changes.length > 0 && 'Commit these changes. Teammates are then told to run `upgrade`.'],
@@ -50,8 +51,8 @@ export function describeUpgrade({ source, pinned, changes }: UpgradeResult): str
   ]);
 }
 
-export function describeUninstall({ changes, gitHooks, unpinned }: UninstallResult): string {
-  if (!changes.length && !gitHooks.length && !unpinned) return 'byheart was not set up here.';
+export function describeUninstall({ changes, gitHooks, unpinned }: UninstallResult): string[] {
+  if (!changes.length && !gitHooks.length && !unpinned) return ['byheart was not set up here.'];
   return paragraphs([
     [
       'byheart is uninstalled.',
@@ -63,7 +64,7 @@ export function describeUninstall({ changes, gitHooks, unpinned }: UninstallResu
   ]);
 }
 
-export function describeDoctor({ ok, findings, clients }: DoctorReport): string {
+export function describeDoctor({ ok, findings, clients }: DoctorReport): string[] {
   return paragraphs([
     findings.flatMap((finding) => advise(finding, '')),
     ...clients.map((client) => [summarise(client), ...client.findings.flatMap((finding) => advise(finding, '  '))]),
@@ -89,7 +90,7 @@ function rows(changes: Change[]): string[] {
   return changes.map(({ action, path }) => row(action, path));
 }
 
-function paragraphs(groups: (string | false)[][]): string {
-  const texts = groups.map((lines) => lines.filter(Boolean).join('\n'));
-  return texts.filter(Boolean).join('\n\n');
+function paragraphs(groups: (string | false)[][]): string[] {
+  const kept = groups.map((lines) => lines.filter((line) => line !== false));
+  return kept.flatMap((lines) => (lines.length ? ['', ...lines] : [])).slice(1);
 }

@@ -37,22 +37,18 @@ export interface DoctorReport {
   clients: ClientReport[];
 }
 
-/** Reads only. */
-export function doctor(repo: Repo): DoctorReport {
+/** Changes nothing. `run` is how the reader of the fixes runs byheart. */
+export function doctor(repo: Repo, run: string = 'byheart'): DoctorReport {
   const root = requireRoot(repo);
+  // RUN names the pin, which a fresh clone lacks.
+  const command = run === RUN && !isPinned(repo) ? `node ${VENDORED}/byheart.cjs` : run;
   const detected = detectClients(root);
-  const clients = HARNESSES.map((harness) => checkClient(repo, root, harness)).filter(
+  const clients = HARNESSES.map((harness) => checkClient(repo, root, harness, command)).filter(
     ({ harness, installed, fired }) => installed || fired || detected.includes(harness),
   );
   const findings = checkClone(repo, root);
   const ok = [findings, ...clients.map((client) => client.findings)].flat().length === 0;
   return { ok, pinned: isPinned(repo), findings, clients };
-}
-
-/** A command line that works in this clone whether or not byheart is installed. */
-function command(repo: Repo, root: string, args: string): string {
-  if (isPinned(repo)) return `\`${RUN} ${args}\``;
-  return existsSync(join(root, VENDORED)) ? `\`node ${VENDORED}/byheart.cjs ${args}\`` : `\`byheart ${args}\``;
 }
 
 function checkClone(repo: Repo, root: string): Finding[] {
@@ -62,7 +58,7 @@ function checkClone(repo: Repo, root: string): Finding[] {
   }
   const findings: Finding[] = [];
   if (pinDiffers(repo)) {
-    const fix = `If you trust that change, run ${command(repo, root, 'upgrade')}.`;
+    const fix = `If you trust that change, run \`${RUN} upgrade\`.`;
     findings.push({ problem: `${VENDORED}/ differs from the pinned copy that hooks run.`, fix });
   }
   const missing = missingGitHooks(repo);
@@ -73,11 +69,11 @@ function checkClone(repo: Repo, root: string): Finding[] {
   return findings;
 }
 
-function checkClient(repo: Repo, root: string, harness: Harness): ClientReport {
+function checkClient(repo: Repo, root: string, harness: Harness, run: string): ClientReport {
   const fired = statSync(join(repo.stateDir, 'fired', harness), { throwIfNoEntry: false })?.mtime.toISOString() ?? null;
   const report: ClientReport = { harness, installed: false, trusted: null, fired, findings: [] };
   const isLocal = isPinned(repo) && !existsSync(join(root, VENDORED));
-  const fix = `Run ${command(repo, root, `init --harness ${harness}${isLocal ? ' --local' : ''}`)}.`;
+  const fix = `Run \`${run} init --harness ${harness}${isLocal ? ' --local' : ''}\`.`;
   const { hooks, server } = clientFiles(harness, root);
   const plan = new Plan(repo, root);
   const isCurrent = (edit: FileEdit): boolean => {
