@@ -24,7 +24,6 @@ function corpusOf(docs, numbering = docs.map((_, at) => at)) {
     lengths,
     order: Float64Array.from(numbering),
     postings: (term) => Uint32Array.from(index.get(term) ?? []),
-    text: (doc) => docs[numbering[doc]],
   };
 }
 

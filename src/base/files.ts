@@ -1,4 +1,13 @@
-import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { errnoOf } from './errors.ts';
 import { digest } from './hash.ts';
@@ -34,7 +43,7 @@ export function listFolder(path: string): string[] {
 
 /** Changes when the file does. Empty when there is none. */
 export function signature(path: string): string {
-  const stat = statSync(path, { throwIfNoEntry: false });
+  const stat = attempt(() => statSync(path, { throwIfNoEntry: false }));
   return stat ? `${stat.ino}:${stat.size}:${stat.mtimeMs}` : '';
 }
 

@@ -28,7 +28,9 @@ export function writeCommit(repo: Repo, commit: NewCommit): { oid: string; blobs
   files.forEach(({ content }, i) => {
     if (content !== undefined) stream.push(`blob\nmark :${i + 2}\n${data(content)}get-mark :${i + 2}\n`);
   });
-  stream.push(`commit ${SCRATCH}\nmark :1\nauthor ${identity.author}\ncommitter ${identity.committer}\n${data(message)}`);
+  stream.push(
+    `commit ${SCRATCH}\nmark :1\nauthor ${identity.author}\ncommitter ${identity.committer}\n${data(message)}`,
+  );
   stream.push(...parents.map((parent, i) => `${i ? 'merge' : 'from'} ${parent}\n`));
   files.forEach(({ path, content, oid }, i) => {
     const blob = content === undefined ? oid : `:${i + 2}`;

@@ -100,5 +100,9 @@ export function completePartialClone(repo: Repo, tree: string): void {
     timeout: 20_000,
   });
   if (result.ok) return;
-  throw new ByheartError('remote', `This partial clone could not fetch the memory files from ${remote}.`, 'Run `git fetch` to see why.');
+  throw new ByheartError(
+    'remote',
+    `This partial clone could not fetch the memory files from ${remote}.`,
+    'Run `git fetch` to see why.',
+  );
 }

@@ -32,7 +32,9 @@ export class Refs {
   branch(): string | undefined {
     const { gitDir } = this.repo;
     const name =
-      this.target('HEAD') ?? readText(`${gitDir}/rebase-merge/head-name`) ?? readText(`${gitDir}/rebase-apply/head-name`);
+      this.target('HEAD') ??
+      readText(`${gitDir}/rebase-merge/head-name`) ??
+      readText(`${gitDir}/rebase-apply/head-name`);
     return name?.startsWith('refs/heads/') ? name.slice('refs/heads/'.length).trim() : undefined;
   }
 
@@ -63,6 +65,8 @@ function readReftable(repo: Repo, tables: string): Record<string, string> {
     const lines = git(repo, ['for-each-ref', format, 'refs/heads', 'refs/remotes', 'refs/byheart']).split('\n');
     const branch = tryGit(repo, ['symbolic-ref', '-q', 'HEAD']);
     lines.push(`HEAD ${branch ? `ref: ${branch}` : git(repo, ['rev-parse', 'HEAD'])}`);
-    return Object.fromEntries(lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' ') + 1)]));
+    return Object.fromEntries(
+      lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' ') + 1)]),
+    );
   });
 }

@@ -33,7 +33,8 @@ export const NO_PROMPTS: Record<string, string> = {
 export function runGit(where: Repo | string, args: string[], options: GitOptions = {}): GitResult {
   const env: NodeJS.ProcessEnv = {};
   for (const [name, value] of Object.entries(process.env)) if (!INHERITED.test(name)) env[name] = value;
-  const place = typeof where === 'string' ? ['-C', where] : where.root ? ['-C', where.root] : ['--git-dir', where.gitDir];
+  const place =
+    typeof where === 'string' ? ['-C', where] : where.root ? ['-C', where.root] : ['--git-dir', where.gitDir];
   const result = spawnSync('git', [...place, ...args], {
     input: options.input,
     timeout: options.timeout,

@@ -58,7 +58,16 @@ export function swapRef(repo: Repo, ref: string, from: string | undefined, to: s
   // The files go first: a kill in between then leaves a staged addition, and not a staged deletion.
   if (checkout) moveCheckout(checkout, from, to);
   const change = to ? [ref, to, from ?? ''] : ['-d', ref, from as string];
-  const args = ['-c', 'core.hooksPath=/dev/null', '-c', 'core.filesRefLockTimeout=1000', 'update-ref', '-m', 'byheart', ...change];
+  const args = [
+    '-c',
+    'core.hooksPath=/dev/null',
+    '-c',
+    'core.filesRefLockTimeout=1000',
+    'update-ref',
+    '-m',
+    'byheart',
+    ...change,
+  ];
   const result = lockingRefs(repo, { refs: [ref], oid: to }, () => runGit(repo, args));
   if (result.ok) return true;
   if (checkout) attempt(() => moveCheckout(checkout, to, from));

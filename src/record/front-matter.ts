@@ -32,14 +32,18 @@ export function trimBody(text: string): string {
 
 export function splitFile(content: string): Parts | Problem {
   const text = cleanText(content).replace(/^\s*\n(?=---[ \t]*\n)/, '');
-  if (/^---[a-z]/i.test(text)) return { message: 'front matter must open with a line of just ---, and is always YAML', line: 1 };
+  if (/^---[a-z]/i.test(text))
+    return { message: 'front matter must open with a line of just ---, and is always YAML', line: 1 };
   if (!/^---[ \t]*\n/.test(text)) return { header: undefined, body: trimBody(text) };
   const close = text.indexOf('\n---');
   if (close < 0 || !/^[ \t]*(\n|$)/.test(text.slice(close + 4))) {
     return { message: 'the front matter is not closed by a line of just ---', line: 1 };
   }
   const file = matter(text, CUT_ONLY);
-  return { header: `${file.matter.slice(file.matter.indexOf('\n') + 1 || file.matter.length)}\n`, body: trimBody(file.content) };
+  return {
+    header: `${file.matter.slice(file.matter.indexOf('\n') + 1 || file.matter.length)}\n`,
+    body: trimBody(file.content),
+  };
 }
 
 export function lineAt(text: string, offset: number): number {

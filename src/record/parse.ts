@@ -16,7 +16,8 @@ const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** A file's text. `content` is undefined for a file that was too large to load. */
 export function decodeFile(content: Uint8Array | string | undefined): Parsed<string> {
-  if (content === undefined || Buffer.byteLength(content) > MAX_RECORD_BYTES) return { problem: { message: OVERSIZE, line: 1 } };
+  if (content === undefined || Buffer.byteLength(content) > MAX_RECORD_BYTES)
+    return { problem: { message: OVERSIZE, line: 1 } };
   try {
     return { value: typeof content === 'string' ? content : utf8.decode(content) };
   } catch {
@@ -37,7 +38,14 @@ export function parseRecord(path: string, content: Uint8Array | string | undefin
 
 export function withDefaults(path: string, fields: Fields, text: string): MemoryRecord {
   const type = typeOfPath(path) ?? 'fact';
-  return { id: fields.id ?? idOfPath(path), type, status: 'active', source: 'person', ...fields, text: text || (fields.title ?? '') };
+  return {
+    id: fields.id ?? idOfPath(path),
+    type,
+    status: 'active',
+    source: 'person',
+    ...fields,
+    text: text || (fields.title ?? ''),
+  };
 }
 
 export function parseConfig(content: Uint8Array | string | undefined): Parsed<Config> {
@@ -87,7 +95,12 @@ function parseYaml<T>(source: string, firstLine: number, checker: (value: unknow
     keepAsTyped(document);
     checked = checker(document.toJS({ maxAliasCount: 0 }) ?? {});
   } catch (error) {
-    return { problem: { message: `bad YAML: ${explain(error)} (put quotes around a value that starts with *)`, line: firstLine } };
+    return {
+      problem: {
+        message: `bad YAML: ${explain(error)} (put quotes around a value that starts with *)`,
+        line: firstLine,
+      },
+    };
   }
   if ('value' in checked) return checked;
   const node = document.getIn(checked.path, true);

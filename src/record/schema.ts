@@ -1,5 +1,5 @@
-import en from 'zod/v4/locales/en.js';
 import * as z from 'zod/mini';
+import en from 'zod/v4/locales/en.js';
 import { CONFIDENCES, GATES, KINDS, SOURCES, STATUSES, TYPES } from './vocabulary.ts';
 
 z.config(en());
@@ -9,7 +9,9 @@ const about = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMi
 
 const line = z.string().check(z.minLength(1), z.maxLength(1000));
 const lines = z.array(line).check(z.maxLength(200));
-const id = z.string().check(z.regex(/^[a-z][a-z0-9_-]{0,63}$/, 'must start with a letter and hold only a-z, 0-9, - and _'));
+const id = z
+  .string()
+  .check(z.regex(/^[a-z][a-z0-9_-]{0,63}$/, 'must start with a letter and hold only a-z, 0-9, - and _'));
 const date = z.union([z.iso.date(), z.iso.datetime({ offset: true })], 'must be a date such as 2027-01-31');
 
 export const triggersSchema = z.strictObject({

@@ -6,7 +6,8 @@ export interface SecretPattern {
   pattern: RegExp;
 }
 
-const NAME = '(?:password|passwd|passphrase|pwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|secret[_-]?key)';
+const NAME =
+  '(?:password|passwd|passphrase|pwd|secret|token|api[_-]?key|access[_-]?key|private[_-]?key|secret[_-]?key)';
 
 export const SECRET_PATTERNS: SecretPattern[] = [
   { rule: 'aws-access-key-id', pattern: /\b(?:AKIA|ASIA)(?![A-Z0-9]{9}EXAMPLE)[A-Z0-9]{16}\b/g },
@@ -15,10 +16,16 @@ export const SECRET_PATTERNS: SecretPattern[] = [
   { rule: 'api-key', pattern: /(?<![\w-])sk-(?=[\w-]{0,200}[A-Z])([\w-]{32,})/g },
   { rule: 'jwt', pattern: /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/g },
   { rule: 'private-key', pattern: /-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,8}-----\s{1,20}[A-Za-z0-9+/=]{30,}/g },
-  { rule: 'authorization-header', pattern: /\b(?:Bearer|Authorization: {0,3}(?:Basic|Token)) {1,3}([\w.~+/=-]{16,})/gi },
+  {
+    rule: 'authorization-header',
+    pattern: /\b(?:Bearer|Authorization: {0,3}(?:Basic|Token)) {1,3}([\w.~+/=-]{16,})/gi,
+  },
   { rule: 'password-in-url', pattern: /:\/\/[^\s:/@]{0,100}:([^\s/@]{4,200})@/g },
   { rule: 'assigned-secret', pattern: new RegExp(`${NAME}["']? {0,3}[:=] {0,3}["'\`]?([^\\s"'\`,;]{8,200})`, 'gi') },
-  { rule: 'stated-password', pattern: /\b(?:password|passphrase|api key|token|secret) is:? ["'`]?([^\s"'`,;]{8,200})/gi },
+  {
+    rule: 'stated-password',
+    pattern: /\b(?:password|passphrase|api key|token|secret) is:? ["'`]?([^\s"'`,;]{8,200})/gi,
+  },
 ];
 
 /** False for a placeholder, a variable, a path, code or a plain word: prose about a secret is no secret. */

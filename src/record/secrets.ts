@@ -12,7 +12,9 @@ export interface Finding {
 }
 
 /** One by one and without the comment filter, which would let a text turn scanning off. */
-const RULES = rules.filter((rule) => !rule.meta.id.endsWith('filter-comments')).map((rule) => ({ id: rule.meta.id, rule }));
+const RULES = rules
+  .filter((rule) => !rule.meta.id.endsWith('filter-comments'))
+  .map((rule) => ({ id: rule.meta.id, rule }));
 
 /** Setting secretlint up costs far more than scanning a record, so texts are scanned many at a time. */
 const BATCH = 500;
@@ -26,8 +28,10 @@ export async function findSecrets(texts: string[]): Promise<Finding[]> {
     let index = first;
     let start = 0;
     for (const { offset, rule } of await scan(batch.join(GAP))) {
-      while (offset >= start + (texts[index] as string).length + GAP.length) start += (texts[index++] as string).length + GAP.length;
-      if (!findings.has(index)) findings.set(index, { index, line: lineAt(texts[index] as string, offset - start), rule });
+      while (offset >= start + (texts[index] as string).length + GAP.length)
+        start += (texts[index++] as string).length + GAP.length;
+      if (!findings.has(index))
+        findings.set(index, { index, line: lineAt(texts[index] as string, offset - start), rule });
     }
   }
   return [...findings.values()];

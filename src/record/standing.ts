@@ -24,6 +24,9 @@ export function isStanding(record: MemoryRecord): boolean {
 
 /** A record's title, or the start of its text, on one line. */
 export function headline(record: Pick<MemoryRecord, 'title' | 'text'>, width = 72): string {
-  const line = (record.title ?? record.text).slice(0, width * 4).replace(/[\s\0-\x1f\x7f-\x9f]+/g, ' ').trim();
+  const line = (record.title ?? record.text)
+    .slice(0, width * 4)
+    .replace(/[\s\0-\x1f\x7f-\x9f]+/g, ' ')
+    .trim();
   return line.length > width ? `${[...line].slice(0, width - 1).join('')}…` : line;
 }

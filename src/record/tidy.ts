@@ -10,15 +10,25 @@ export function isMapping(value: unknown): value is Record<string, unknown> {
 }
 
 const text: Tidy = (value) => (typeof value === 'number' || typeof value === 'boolean' ? String(value) : value);
-const onText = (change: (value: string) => unknown): Tidy => (value) => {
-  const given = text(value);
-  return typeof given === 'string' ? change(given.trim()) : given;
-};
+const onText =
+  (change: (value: string) => unknown): Tidy =>
+  (value) => {
+    const given = text(value);
+    return typeof given === 'string' ? change(given.trim()) : given;
+  };
 const lower = onText((value) => value.toLowerCase());
 const date = onText(isoDate);
-const flag = onText((value) => (/^(true|yes|on|y|1)$/i.test(value) ? true : /^(false|no|off|n|0)$/i.test(value) ? false : value));
-const list = (item: Tidy): Tidy => (value) => (Array.isArray(value) ? value : [value]).map(item);
-const commaList = (item: Tidy): Tidy => (value) => list(item)(typeof value === 'string' ? splitCommas(value) : value);
+const flag = onText((value) =>
+  /^(true|yes|on|y|1)$/i.test(value) ? true : /^(false|no|off|n|0)$/i.test(value) ? false : value,
+);
+const list =
+  (item: Tidy): Tidy =>
+  (value) =>
+    (Array.isArray(value) ? value : [value]).map(item);
+const commaList =
+  (item: Tidy): Tidy =>
+  (value) =>
+    list(item)(typeof value === 'string' ? splitCommas(value) : value);
 
 /** A comma inside `{ts,tsx}` separates nothing. */
 export function splitCommas(value: string): string[] {

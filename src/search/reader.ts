@@ -80,7 +80,9 @@ export class Reader<Doc> implements Corpus {
 
   /** The distinct values of a listed field. Some may belong only to removed documents, which `tagged` leaves out. */
   values(field: string, shelf?: number): string[] {
-    const lists = this.places.filter((place) => (shelf ?? place.shelf) === place.shelf).map(({ segment }) => segment.list(field));
+    const lists = this.places
+      .filter((place) => (shelf ?? place.shelf) === place.shelf)
+      .map(({ segment }) => segment.list(field));
     const filled = lists.filter((list) => list.length);
     return filled.length > 1 ? [...new Set(filled.flat())] : (filled[0] ?? []);
   }

@@ -10,6 +10,9 @@
 export const HEADER_BYTES = 1024;
 export const SLOT_BYTES = 16;
 
+/** The list of a segment's words. */
+export const WORDS = 'words';
+
 export interface Header {
   count: number;
   /** A term's home is its hash modulo this. The table runs on past it, and always ends in an empty slot. */

@@ -1,6 +1,6 @@
 import { hash } from '../base/hash.ts';
 import { type Analysis, WEIGHT_BITS } from './corpus.ts';
-import { HEADER_BYTES, type Header, SLOT_BYTES, tagTerm } from './segment-format.ts';
+import { HEADER_BYTES, type Header, SLOT_BYTES, tagTerm, WORDS } from './segment-format.ts';
 
 /** What the index knows of a document, besides its JSON. */
 export interface Description {
@@ -12,9 +12,6 @@ export interface Description {
   listed: [string, string][];
   order: number;
 }
-
-/** The list of a segment's words. */
-export const WORDS = 'words';
 
 /** Collects documents and lays them out as `segment-format.ts` describes. */
 export class SegmentWriter {

@@ -6,7 +6,11 @@ const SMALL_FILE = 96 * 1024;
 const WINDOW_SLOTS = 8;
 
 const probe = new ArrayBuffer(WINDOW_SLOTS * SLOT_BYTES);
-const [probeBytes, probeHashes, probeNumbers] = [new Uint8Array(probe), new Float64Array(probe), new Uint32Array(probe)];
+const [probeBytes, probeHashes, probeNumbers] = [
+  new Uint8Array(probe),
+  new Float64Array(probe),
+  new Uint32Array(probe),
+];
 
 /** One immutable index file, read by position so that a lookup costs the same at any size. */
 export class Segment {
@@ -52,7 +56,10 @@ export class Segment {
         const count = probeNumbers[slot * 4 + 3];
         if (!count) return undefined;
         if (probeHashes[slot * 2] !== key) continue;
-        return this.read(new Uint32Array(count), this.section('postings')[0] + (probeNumbers[slot * 4 + 2] as number) * 4);
+        return this.read(
+          new Uint32Array(count),
+          this.section('postings')[0] + (probeNumbers[slot * 4 + 2] as number) * 4,
+        );
       }
     }
     return undefined;

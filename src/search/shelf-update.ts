@@ -59,7 +59,8 @@ export function updateShelf<Doc, State>(old: Shelf<State> | undefined, update: U
   if (writer.count) volumes.push(store(update.folder, writer.finish()));
   const shelf = { ...totals, state: update.state, volumes };
   const { folder } = update;
-  if (folder && volumes.every(({ segment }) => segment.stamp)) attempt(() => publish(folder, update.version, shelf, old));
+  if (folder && volumes.every(({ segment }) => segment.stamp))
+    attempt(() => publish(folder, update.version, shelf, old));
   return shelf;
 }
 

@@ -14,7 +14,13 @@ export interface Fork {
  * A squash or rebase brings a version to the other side under new commits, so a file's base is the newest
  * version found in both histories, and only failing that the merge base's.
  */
-export function compareSides(repo: Repo, base: string | undefined, ours: string, theirs: string, paths: string[] = []): Map<string, Fork> {
+export function compareSides(
+  repo: Repo,
+  base: string | undefined,
+  ours: string,
+  theirs: string,
+  paths: string[] = [],
+): Map<string, Fork> {
   const forks = new Map<string, Fork>();
   const differences = diffTrees(repo, ours, theirs, paths);
   if (!differences.size) return forks;

@@ -1,5 +1,6 @@
 /** What a commit did. `git log` shows it as the Memory-Action trailer. */
-export type Action = 'init' | 'add' | 'import' | 'absorb' | 'edit' | 'confirm' | 'forget' | 'done' | 'move' | 'undo' | 'merge';
+export type Action =
+  'init' | 'add' | 'import' | 'absorb' | 'edit' | 'confirm' | 'forget' | 'done' | 'move' | 'undo' | 'merge';
 
 export interface Audit {
   action: Action;

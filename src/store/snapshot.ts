@@ -36,7 +36,13 @@ type Overlay = Map<string, { own: string | undefined; copies: Copy[] }>;
 
 export function takeSnapshot(store: Store, { local, fetched, seen, proposed }: Tips): Snapshot {
   if (store.kind === 'branch') return local === fetched ? { tip: local } : { tip: local, other: fetched, review: true };
-  const trouble = !seen ? undefined : !fetched ? 'vanished' : isAncestor(store.repo, seen, fetched) ? undefined : 'rewritten';
+  const trouble = !seen
+    ? undefined
+    : !fetched
+      ? 'vanished'
+      : isAncestor(store.repo, seen, fetched)
+        ? undefined
+        : 'rewritten';
   const remote = trouble ? seen : fetched;
   const base = local && remote && mergeBase(store.repo, local, remote);
   if (!local || base === local) return { tip: remote, remote, trouble };

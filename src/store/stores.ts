@@ -54,7 +54,10 @@ function codeRemote(config: GitConfig): string | undefined {
 /** Clones of one remote share a key. The first personal save fixes it in git config, so a move keeps it. */
 export function projectKey(repo: Repo, config: GitConfig = localConfig(repo)): string {
   const url = config[`remote.${codeRemote(config)}.url`];
-  const place = url?.replace(/^(\w+:\/\/)?([^/@]*@)?/, '').replace(':', '/').replace(/(\.git)?\/*$/, '');
+  const place = url
+    ?.replace(/^(\w+:\/\/)?([^/@]*@)?/, '')
+    .replace(':', '/')
+    .replace(/(\.git)?\/*$/, '');
   return config['byheart.project'] ?? digest(place && !place.startsWith('.') ? place : repo.commonDir);
 }
 
@@ -64,15 +67,35 @@ export function listStores(repo: Repo): Store[] {
   const personal = repoAt(join(dataDir(), 'personal.git'));
   const remote = codeRemote(config);
   const stores: Store[] = [
-    { name: 'branch', kind: 'branch', slot: `branch-${digest(repo.gitDir.slice(repo.commonDir.length))}`, repo, ref: 'HEAD', remote },
+    {
+      name: 'branch',
+      kind: 'branch',
+      slot: `branch-${digest(repo.gitDir.slice(repo.commonDir.length))}`,
+      repo,
+      ref: 'HEAD',
+      remote,
+    },
     { name: 'team', kind: 'shared', slot: 'team', repo, ref: LOCAL_REF, remote: config['byheart.remote'] ?? remote },
-    { name: 'personal', kind: 'personal', slot: 'personal', repo: personal, ref: `refs/heads/projects/${projectKey(repo, config)}` },
+    {
+      name: 'personal',
+      kind: 'personal',
+      slot: 'personal',
+      repo: personal,
+      ref: `refs/heads/projects/${projectKey(repo, config)}`,
+    },
     { name: 'personal', kind: 'personal', slot: 'personal-all', repo: personal, ref: LOCAL_REF },
   ];
   for (const [key, url] of Object.entries(config).sort()) {
     const name = /^byheart\.store\.(.+)\.url$/.exec(key)?.[1];
     if (!name) continue;
-    stores.push({ name, kind: 'shared', slot: `store-${digest(url)}`, repo: repoAt(namedStoreDir(url)), ref: LOCAL_REF, remote: 'origin' });
+    stores.push({
+      name,
+      kind: 'shared',
+      slot: `store-${digest(url)}`,
+      repo: repoAt(namedStoreDir(url)),
+      ref: LOCAL_REF,
+      remote: 'origin',
+    });
   }
   return stores;
 }
@@ -83,7 +106,11 @@ export function findStore(repo: Repo, name: string): Store {
   const store = stores.find((candidate) => [candidate.name, candidate.slot].includes(name.toLowerCase()));
   if (store) return store;
   const names = [...new Set(stores.map((candidate) => candidate.name)), 'personal-all'].join(', ');
-  throw new ByheartError('not-found', `There is no store named ${name}.`, `Use one of ${names}, or see \`byheart store add\`.`);
+  throw new ByheartError(
+    'not-found',
+    `There is no store named ${name}.`,
+    `Use one of ${names}, or see \`byheart store add\`.`,
+  );
 }
 
 export function trackingRef(store: Store): string {
@@ -113,7 +140,10 @@ function branchTips(store: Store, refs: Refs): Tips {
   for (const name of [...remotes, 'refs/heads/main', 'refs/heads/master']) main ??= refs.resolve(name);
   const commits = main ? [head, main] : [head];
   return memo(`${store.repo.stateDir}/cache/${store.slot}.json`, commits.join(), () => {
-    const found = describeObjects(store.repo, commits.map((commit) => `${commit}:${MEMORY_FOLDER}`));
+    const found = describeObjects(
+      store.repo,
+      commits.map((commit) => `${commit}:${MEMORY_FOLDER}`),
+    );
     const [local, fetched] = found.map((object) => (object?.type === 'tree' ? object.oid : undefined));
     return { local, fetched };
   });

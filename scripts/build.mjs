@@ -1,0 +1,153 @@
+// Builds dist/bin (the flat folder that `init` copies and hooks run), dist/index.cjs and its types.
+import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { licenceNotices } from './licences.mjs';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+const unused = join(root, 'scripts/shims/unused.cjs');
+
+/** Each is a file of its own, which is read only by the commands that need it. */
+const LIBRARIES = {
+  yaml: ['yaml'],
+  secretlint: ['@secretlint/core', '@secretlint/secretlint-rule-preset-recommend'],
+  unbash: ['unbash'],
+  picomatch: ['picomatch/posix.js'],
+  flexsearch: ['flexsearch'],
+  markdown: ['markdown-it'],
+  mcp: ['@modelcontextprotocol/server', '@modelcontextprotocol/server/stdio'],
+  setup: ['@clack/prompts', 'jsonc-parser', 'smol-toml'],
+};
+
+/** Loading these costs a hook milliseconds, so each is required at its first call and not at its import. */
+const LAZY_BUILTINS = {
+  'node:child_process': ['spawn', 'spawnSync', 'execFileSync'],
+  'node:crypto': ['createHash', 'randomBytes'],
+  'node:os': ['homedir', 'tmpdir'],
+};
+
+const inputs = new Set();
+
+async function bundle(options) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: root,
+    bundle: true,
+    minify: !process.env.BYHEART_DEBUG_BUILD,
+    write: false,
+    metafile: true,
+    legalComments: 'none',
+    logLevel: 'error',
+    platform: 'node',
+    format: 'cjs',
+    target: 'node20',
+    mainFields: ['module', 'main'],
+    // Code loaded through vm.Script has no import().
+    supported: { 'dynamic-import': false },
+    // yaml's Node build reads process.env for every token.
+    alias: {
+      yaml: './node_modules/yaml/browser/index.js',
+      'js-yaml': unused,
+      debug: unused,
+      '@secretlint/profiler': unused,
+    },
+    ...options,
+  });
+  for (const input of Object.keys(metafile.inputs)) inputs.add(input);
+  // esbuild escapes all else; the loader reads bundles as Latin-1, which needs no decoding.
+  return outputFiles[0].text.replace(
+    /[\u0080-\uffff]/g,
+    (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+function plugin(libraryFolder) {
+  return {
+    name: 'byheart',
+    setup(hooks) {
+      hooks.onResolve({ filter: /^[^./]/ }, ({ path }) => {
+        const library = Object.keys(LIBRARIES).find((name) => LIBRARIES[name].includes(path));
+        return library && { path: `${libraryFolder}/lib-${library}.cjs`, external: true };
+      });
+      hooks.onResolve({ filter: /^node:/ }, ({ path, namespace, importer, kind }) =>
+        LAZY_BUILTINS[path] && namespace === 'file' && kind === 'import-statement' && !importer.includes('node_modules')
+          ? { path, namespace: 'lazy' }
+          : undefined,
+      );
+      hooks.onLoad({ filter: /./, namespace: 'lazy' }, ({ path }) => ({
+        contents: LAZY_BUILTINS[path]
+          .map((name) => `export const ${name} = (...args) => require('${path}').${name}(...args);`)
+          .join('\n'),
+      }));
+      hooks.onLoad({ filter: /./ }, async ({ path, with: { type } }) => {
+        if (type === 'text') return { contents: readFileSync(path), loader: 'text' };
+        if (type !== 'bundle') return undefined;
+        const page = {
+          entryPoints: [path],
+          platform: 'browser',
+          format: 'iife',
+          target: 'es2022',
+          mainFields: undefined,
+        };
+        return { contents: await bundle(page), loader: 'text' };
+      });
+    },
+  };
+}
+
+const own = (entry, libraryFolder = '.', options = {}) =>
+  bundle({
+    entryPoints: [entry],
+    plugins: [plugin(libraryFolder)],
+    define: { PACKAGE_VERSION: JSON.stringify(version) },
+    ...options,
+  });
+
+const library = (names) => {
+  const parts = names.map((name) => `require('${name}')`);
+  return bundle({
+    stdin: {
+      contents: `module.exports = ${parts.length > 1 ? `Object.assign({}, ${parts})` : parts}`,
+      resolveDir: root,
+    },
+  });
+};
+
+const files = Object.fromEntries(
+  await Promise.all([
+    own('src/entries/hook-main.ts').then((code) => ['hook-main.cjs', code]),
+    own('src/cli/main.ts').then((code) => ['cli-main.cjs', code]),
+    ...Object.entries(LIBRARIES).map(async ([name, modules]) => [`lib-${name}.cjs`, await library(modules)]),
+  ]),
+);
+const define = {
+  BUILD_ID: JSON.stringify(createHash('sha256').update(Object.values(files).join()).digest('hex').slice(0, 12)),
+};
+files['hook.cjs'] = await own('src/entries/hook.ts', '.', { define });
+files['byheart.cjs'] = await own('src/entries/byheart.ts', '.', { define, banner: { js: '#!/usr/bin/env node' } });
+const api = await own('src/index.ts', './bin', {
+  banner: { js: '__dirname = require("node:path").join(__dirname, "bin");' },
+});
+files['LICENSES.txt'] = licenceNotices(root, inputs);
+
+function write(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}.tmp`, content, { mode: content.startsWith('#!') ? 0o755 : 0o644 });
+  renameSync(`${path}.${process.pid}.tmp`, path);
+}
+
+const out = resolve(root, process.env.BYHEART_DIST ?? 'dist');
+for (const [name, content] of Object.entries(files)) write(join(out, 'bin', name), content);
+for (const name of readdirSync(join(out, 'bin')))
+  if (!(name in files) && !name.endsWith('.tmp')) rmSync(join(out, 'bin', name));
+write(join(out, 'index.cjs'), api);
+if (!process.argv.includes('--no-types')) {
+  execFileSync(
+    process.execPath,
+    [join(root, 'node_modules/typescript/bin/tsc'), '--noCheck', '--outDir', join(out, 'types')],
+    { cwd: root, stdio: 'inherit' },
+  );
+}

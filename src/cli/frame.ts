@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { bundleDir, RUN } from '../base/bundle.ts';
+import { ByheartError } from '../base/errors.ts';
+import type { Progress } from '../base/progress.ts';
+import { writeOut } from '../base/stdout.ts';
+import { requireRepo } from '../git/locate.ts';
+import { shellCaller } from '../harness/shell-caller.ts';
+import type { Context } from '../memory/context.ts';
+import { TYPES } from '../record/vocabulary.ts';
+import { announcedCaller } from '../session/callers.ts';
+
+// What every command shares. A command file only declares flags, and imports its work when it is called.
+
+export interface Printing {
+  json?: boolean;
+}
+
+/** A command that prints, and so takes `--json`. */
+export function command(parent: Command, signature: string, summary: string): Command {
+  return parent.command(signature).description(summary).option('--json', 'print JSON');
+}
+
+export function currentContext(): Context {
+  const cwd = process.cwd();
+  const repo = requireRepo(cwd);
+  const shell = shellCaller(process.env);
+  const caller = shell
+    ? (announcedCaller(repo, process.argv.slice(2)) ?? { agent: shell.client, session: shell.session })
+    : {};
+  return { repo, cwd, caller, progress: terminalProgress() };
+}
+
+/** How the reader of our output runs byheart. */
+export function runName(): string {
+  return /[\\/]dist[\\/]bin$/.test(bundleDir()) ? 'byheart' : RUN;
+}
+
+/** Prints `value` as JSON, or its description with no character that could drive the terminal. */
+export function print<T>(options: Printing, value: T, describe: (value: T) => string[]): void {
+  const text = options.json
+    ? JSON.stringify(value)
+    : describe(value)
+        .join('\n')
+        .replace(/[\0-\x08\x0b-\x1f\x7f-\x9f]/g, '');
+  if (text) writeOut(`${text}\n`);
+}
+
+/** A file, or standard input for `-`, as text. */
+export function readInput(name: string, limit: number): string {
+  const what = name === '-' ? 'The input' : name;
+  const bytes = readFileSync(name === '-' ? 0 : name);
+  if (bytes.length > limit)
+    throw new ByheartError('invalid', `${what} is larger than the limit of ${limit / 1024} KB.`, 'Split it.');
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new ByheartError('invalid', `${what} is not UTF-8 text.`, 'Save it as UTF-8.');
+  }
+}
+
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(value: string): number {
+  if (/^[1-9]\d{0,8}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number above 0.');
+}
+
+export function typeOption(): Option {
+  return new Option('--type <type>', 'only this type').choices(TYPES);
+}
+
+/** Shows nothing for work that ends within a third of a second, nor off a terminal. */
+function terminalProgress(): Progress {
+  let next = Date.now() + 300;
+  let shown = false;
+  return (work, done, total) => {
+    if (done < total ? Date.now() < next : !shown) return;
+    next = Date.now() + 100;
+    shown = done < total && process.stderr.isTTY;
+    if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${shown ? `${work} ${done} of ${total}` : ''}`);
+  };
+}

@@ -1,0 +1,11 @@
+import { writeOut } from '../base/stdout.ts';
+import { HARNESSES } from '../harness/names.ts';
+import { runHook } from '../hook/run.ts';
+
+/** `hook.cjs <harness> [event]`, or `hook.cjs git` from a git hook. */
+export async function main(input: string): Promise<void> {
+  const [name, event] = process.argv.slice(2);
+  if (name === 'git') return (await import('../hook/on-git.ts')).onGitEvent(process.cwd());
+  const harness = HARNESSES.find((candidate) => candidate === name);
+  if (harness) writeOut(await runHook(harness, input, event ? { ...process.env, BYHEART_EVENT: event } : process.env));
+}

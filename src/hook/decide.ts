@@ -1,0 +1,78 @@
+import { rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { explain } from '../base/errors.ts';
+import { attempt } from '../base/files.ts';
+import { type Repo, repoAt } from '../git/locate.ts';
+import { withCatalog } from '../recall/open.ts';
+import { Session } from '../session/log.ts';
+import type { Answer, HookEvent } from './event.ts';
+import type { Turn } from './turn.ts';
+
+/** The answer to one event. It never throws: a reminder that fails lets the work go on, with one notice. */
+export async function decide(repo: Repo, event: HookEvent, reminds: boolean): Promise<Answer> {
+  try {
+    return await attemptTurn(repo, event, reminds).catch(() => {
+      // Damage that the index's checks missed shows up as an error, and all of it can be made again.
+      for (const folder of ['index', 'cache']) attempt(() => rmSync(`${repo.stateDir}/${folder}`, { recursive: true }));
+      return attemptTurn(repo, event, reminds);
+    });
+  } catch (error) {
+    return { ...unavailable(event, explain(error), repo), verdict: await withoutGates(repo, event) };
+  }
+}
+
+async function attemptTurn(repo: Repo, event: HookEvent, reminds: boolean): Promise<Answer> {
+  const session = new Session(repo, event.session, event.agent?.id);
+  if (!session.events.length) session.note({ is: 'opened', session: event.session, client: event.client.name });
+  if (event.kind === 'forgot') {
+    session.note({ is: 'reset', owed: true });
+    session.flush();
+    return {};
+  }
+  return withCatalog(
+    repo,
+    async (catalog) => {
+      const answer = await handle({ event, repo, catalog, session, reminds });
+      const [failure] = catalog.failures;
+      if (failure && session.firstTime('notice'))
+        answer.notice = `byheart could not read the ${failure.store.name} store: ${explain(failure.error)}`;
+      session.flush();
+      return answer;
+    },
+    { hurried: true },
+  );
+}
+
+async function handle(turn: Turn): Promise<Answer> {
+  const { event } = turn;
+  switch (event.kind) {
+    case 'start':
+      return (await import('./on-start.ts')).onStart({ ...turn, event });
+    case 'prompt':
+      return (await import('./on-prompt.ts')).onPrompt({ ...turn, event });
+    case 'before-tool':
+      return (await import('./on-tool.ts')).beforeTool({ ...turn, event });
+    case 'after-tool':
+      return (await import('./on-tool.ts')).afterTool({ ...turn, event });
+    case 'stop':
+      return (await import('./on-stop.ts')).onStop({ ...turn, event });
+    case 'forgot':
+      return {};
+  }
+}
+
+/** With no gates to go by, any call that changes something may be a gated one. */
+async function withoutGates(repo: Repo, event: HookEvent): Promise<Answer['verdict']> {
+  if (event.kind !== 'before-tool') return undefined;
+  const [{ readAction }, { askPerson }] = await Promise.all([import('../recall/action.ts'), import('./verdict.ts')]);
+  const action = await readAction(event.call, event.cwd, repo.root).catch(() => undefined);
+  return action?.readOnly ? undefined : askPerson(repo, event, [], ["This repository's gates could not be read."]);
+}
+
+/** One notice a session. Outside a repository, the mark that it was given is kept in the temporary folder. */
+export function unavailable(event: HookEvent, cause: string, repo: Repo = repoAt(tmpdir())): Answer {
+  const session = attempt(() => new Session(repo, event.session));
+  if (session && !session.firstTime('notice')) return {};
+  session?.flush();
+  return { notice: `byheart's memory is unavailable: ${cause}` };
+}

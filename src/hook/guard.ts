@@ -1,0 +1,82 @@
+import { join, sep } from 'node:path';
+import { HOOK_FILES, VENDORED } from '../harness/settings/files.ts';
+import type { Action } from '../recall/action.ts';
+import type { Catalog } from '../recall/catalog.ts';
+import { guarded } from '../recall/gates.ts';
+import { dataDir } from '../store/stores.ts';
+import type { OwnCall } from './own-calls.ts';
+
+const CHANGES_ONE = ['edit', 'forget', 'done', 'move', 'revise', 'retire'];
+const MAY_REPLACE = ['add', 'save'];
+/** What these do to a gate cannot be told from their arguments. */
+const CHANGES_ANY = ['approve', 'uninstall', 'undo', 'import', 'init', 'upgrade'];
+const DROPS_MEMORY = ['remove', '--withdraw', '--accept-rewrite'];
+const MOVES_REFS = ['branch', 'update-ref', 'config', 'checkout', 'switch', 'worktree', 'symbolic-ref'];
+
+/** What a call would do to get around an `ask` or `deny` gate, if anything. Such a call needs the person too. */
+export function threatOf(catalog: Catalog, action: Action, calls: OwnCall[]): string | undefined {
+  if (action.readOnly && !calls.length) return undefined;
+  if (!catalog.index.count('guarded')) return undefined;
+  const threat =
+    calls.map((call) => byOwnCall(catalog, call)).find(Boolean) ?? byWrite(catalog, action) ?? byGit(action);
+  return threat && guarded(catalog).length ? threat : undefined;
+}
+
+function byOwnCall(catalog: Catalog, { verb, values, vague }: OwnCall): string | undefined {
+  const drops = (verb === 'store' || verb === 'sync') && values.some((value) => DROPS_MEMORY.includes(value));
+  if (CHANGES_ANY.includes(verb) || drops) return `runs \`byheart ${verb}\`, which can lift or remove gates`;
+  const changesOne = CHANGES_ONE.includes(verb);
+  if (!changesOne && !MAY_REPLACE.includes(verb)) return undefined;
+  const named = values
+    .flatMap((value) => value.toLowerCase().split(','))
+    .map((value) => value.trim())
+    .filter(Boolean);
+  const target = guarded(catalog).find(({ record }) =>
+    named.some(
+      (value) =>
+        value === record.key?.toLowerCase() || (record.id.startsWith(value) && (changesOne || value.length > 3)),
+    ),
+  );
+  if (target) return `changes or replaces ${target.record.id}, which has the gate \`${target.record.gate}\``;
+  return changesOne && vague
+    ? 'changes a record that cannot be told from the command, and so perhaps a gate'
+    : undefined;
+}
+
+function byWrite(catalog: Catalog, { targets, paths, trees }: Action): string | undefined {
+  if (!targets.length) return undefined;
+  const { commonDir, stateDir } = catalog.repo;
+  const state = [
+    stateDir,
+    dataDir(),
+    ...['config', 'packed-refs', 'refs', 'reftable'].map((name) => join(commonDir, name)),
+  ];
+  const isState = targets.some(
+    (target) => target === commonDir || state.some((path) => `${target}${sep}`.startsWith(path + sep)),
+  );
+  if (isState) return 'changes the files that hold memory and its approvals';
+  // By their ending, which also covers the user-level settings that can turn hooks off.
+  const settings = [...HOOK_FILES, '.codex/config.toml'];
+  const isHooks = (path: string): boolean =>
+    `${path}/`.startsWith(`${VENDORED}/`) || settings.some((file) => `/${path}`.endsWith(`/${file}`));
+  const takes = (file: string): boolean =>
+    paths.includes(file) || trees.some((tree) => !tree || file.startsWith(`${tree}/`));
+  const hooks =
+    paths.find((path) => isHooks(path.toLowerCase())) ?? settings.find((file) => !trees.includes('') && takes(file));
+  if (hooks) return `changes ${hooks}, which holds the hooks that enforce gates`;
+  const record =
+    paths.some((path) => path.startsWith('memory')) &&
+    guarded(catalog).find(({ store, path }) => store.kind === 'branch' && takes(path));
+  return record ? `changes ${record.path}, which has the gate \`${record.record.gate}\`` : undefined;
+}
+
+function byGit({ reading }: Action): string | undefined {
+  for (const { program, args } of reading?.invocations ?? []) {
+    if (program !== 'git' || !args.some((arg) => /^\S*byheart\/(memory|seen|proposed)$|^byheart(\.\w|$)/.test(arg)))
+      continue;
+    const forces = args.includes('push') && args.some((arg) => /^(-[fd]|--force|--delete|[+:])/.test(arg));
+    if (forces || args.some((arg) => MOVES_REFS.includes(arg)))
+      return 'changes the memory branch or its settings directly';
+  }
+  return undefined;
+}

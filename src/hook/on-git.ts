@@ -1,0 +1,8 @@
+import { locate } from '../git/locate.ts';
+import { openCatalog } from '../recall/open.ts';
+
+/** After a commit, checkout or merge: updates the index, so that the next reader does not have to. */
+export async function onGitEvent(cwd: string): Promise<void> {
+  const repo = locate(cwd);
+  if (repo) (await openCatalog(repo, { hurried: true })).close();
+}

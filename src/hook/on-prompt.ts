@@ -1,0 +1,66 @@
+import { attempt } from '../base/files.ts';
+import { HOW_TO_SAVE, HOW_TO_SEARCH } from '../recall/how-to.ts';
+import type { Packet } from '../recall/packet.ts';
+import { forPrompt } from '../recall/relevant.ts';
+import { maskSecrets } from '../record/secret-patterns.ts';
+import { hasSubstance } from '../search/rank.ts';
+import { markLatest } from '../session/continuity.ts';
+import { detect } from '../session/detect.ts';
+import { addToInbox } from '../session/inbox.ts';
+import { catchUp } from './catch-up.ts';
+import type { Answer } from './event.ts';
+import { deliver, hintsOf, newPacket, RELEVANT, type Turn } from './turn.ts';
+
+const REQUEST_KEPT = 240;
+
+export async function onPrompt(turn: Turn<'prompt'>): Promise<Answer> {
+  const { event, catalog, session } = turn;
+  if (!turn.reminds) return {};
+  const packet = newPacket(turn);
+  const substance = hasSubstance(event.prompt);
+  const nudged = event.typed && capture(turn, packet);
+  if (event.typed && substance) noteRequest(turn);
+  const items = event.typed || event.agent ? forPrompt(catalog, event.prompt, hintsOf(turn)) : [];
+  for (const item of items) packet.add(RELEVANT, item);
+  const isBriefing = session.owesBriefing;
+  await catchUp(turn, packet);
+  if (
+    event.typed &&
+    substance &&
+    !items.length &&
+    !nudged &&
+    !isBriefing &&
+    catalog.index.size &&
+    session.once('hint')
+  ) {
+    const { describeCounts, survey } = await import('../recall/survey.ts');
+    const held = describeCounts(survey(catalog).counts);
+    if (held) packet.say('', `Nothing in memory matched this prompt. It holds ${held}; query it with ${HOW_TO_SEARCH}`);
+  }
+  return { context: deliver(turn, packet) };
+}
+
+/** Keeps the start of the request, for the next session's continuity. */
+function noteRequest({ event, repo, session, catalog }: Turn<'prompt'>): void {
+  // Masked before it is cut, since half a secret fits no pattern.
+  const text = maskSecrets(event.prompt.slice(0, REQUEST_KEPT + 300))
+    .replace(/\s+/g, ' ')
+    .trim()
+    .slice(0, REQUEST_KEPT);
+  session.note({ is: 'asked', text, branch: catalog.branch });
+  attempt(() => markLatest(repo, session));
+}
+
+/** A lasting statement goes to the inbox at once, where it stays until a commit covers it. */
+function capture({ event, repo, session }: Turn<'prompt'>, packet: Packet): boolean {
+  const found = detect(event.prompt);
+  if (!found) return false;
+  const item = attempt(() => addToInbox(repo, maskSecrets(found.statement), session.id, found.explicit));
+  if (item) session.note({ is: 'captured', item: item.id, explicit: found.explicit });
+  const lead = found.explicit
+    ? 'The person asked you to remember something. Save it now'
+    : 'This prompt may state a lasting rule, preference or correction. If it holds beyond this task, save it';
+  const detail =
+    'Add triggers (keywords, commands, paths), aliases and evidence; what needs their approval takes the gate `ask`.';
+  return packet.say('', `${lead} with ${HOW_TO_SAVE}\n${detail}`);
+}

@@ -1,0 +1,46 @@
+import { RUN } from '../base/bundle.ts';
+import { readJson } from '../base/files.ts';
+import { HOW_TO_SAVE } from '../recall/how-to.ts';
+import { frame, inline } from '../recall/render.ts';
+import { type InboxItem, inboxFolder } from '../session/inbox.ts';
+import type { Answer } from './event.ts';
+import type { Turn } from './turn.ts';
+
+export function onStop(turn: Turn<'stop'>): Answer {
+  const { event, session } = turn;
+  if (!turn.reminds || !event.mayHold || event.agent) return {};
+  const reasons = [...unsavedRequests(turn), ...missingHandoff(turn)];
+  // Some clients put no cap on holds, so one that cannot be recorded is not made.
+  return reasons.length && session.flush() ? { hold: frame(reasons) } : {};
+}
+
+/** Only a commit takes an item out of the inbox, so a save that was tried and refused still counts as missing. */
+function unsavedRequests({ repo, session }: Turn): string[] {
+  const unsaved = session.all('captured').flatMap(({ item, explicit, at = 0 }) => {
+    const found =
+      explicit && !session.hasDone(`held ${item}`) && readJson<InboxItem>(`${inboxFolder(repo)}/${item}.json`);
+    return found && session.firstTime(`held ${item}`) ? { text: found.text, at } : [];
+  });
+  if (!unsaved.length) return [];
+  const failure = session.all('save-failed').findLast(({ at = 0 }) => at >= (unsaved[0]?.at ?? 0));
+  return [
+    'The person asked you to remember this, and no save has been committed:',
+    ...unsaved.map(({ text }) => `  > ${inline(text)}`),
+    ...(failure ? [`The last attempt failed: ${inline(failure.cause)}`] : []),
+    `Save it with ${HOW_TO_SAVE}`,
+    'If you cannot, tell the person that it is not saved. It stays in their local inbox.',
+  ];
+}
+
+function missingHandoff({ catalog, session }: Turn): string[] {
+  const [first] = session.all('touched');
+  if (!catalog.config?.checks?.handoff || !first || session.hasDone('handoff')) return [];
+  // A handoff saved from a shell that names no session is taken as this one's.
+  const nameless = catalog.tagged('active', 'handoff').some((memory) => {
+    const { session: owner, at = '' } = memory.record.captured ?? {};
+    return !owner && catalog.applies(memory) && Date.parse(at) >= (first.at ?? 0) - 1000;
+  });
+  if (nameless || !session.firstTime('handoff-check')) return [];
+  const how = `the byheart MCP tool \`handoff\`, or: ${RUN} handoff --goal "…" --progress "…" --next "…"`;
+  return [`This session changed files and left no handoff, which this team asks for. Write one with ${how}`];
+}

@@ -1,0 +1,31 @@
+import { ageOf, attempt, replaceFile } from '../base/files.ts';
+import { locate, type Repo } from '../git/locate.ts';
+import { type Exchange, readPayload } from '../harness/index.ts';
+import type { Harness } from '../harness/names.ts';
+import { isPinned, pinOnFirstUse } from '../install/pin.ts';
+import { decide, unavailable } from './decide.ts';
+
+/** A hook from end to end: the client's payload in, what to print out. */
+export async function runHook(harness: Harness, input: string, env: NodeJS.ProcessEnv): Promise<string> {
+  const exchange = readPayload(
+    harness,
+    attempt(() => JSON.parse(input.trimStart())),
+    env,
+  );
+  if (!exchange) return '';
+  const { event, reply } = exchange;
+  const repo = repoOf(exchange);
+  if (!repo) return reply(unavailable(event, `${event.cwd} is not in a git repository.`));
+  if (!isPinned(repo)) await pinOnFirstUse(repo);
+  const fired = `${repo.stateDir}/fired/${exchange.harness}`;
+  if ((event.kind === 'start' || event.kind === 'prompt') && ageOf(fired) > 60_000)
+    attempt(() => replaceFile(fired, ''));
+  return reply(await decide(repo, event, !/^(off|0|false|no)$/i.test(env.BYHEART_REMINDERS ?? '')));
+}
+
+/** An agent that goes into another repository keeps its project's memory and gates; a worktree is the same project. */
+function repoOf({ event, projectDir }: Exchange): Repo | undefined {
+  const here = locate(event.cwd);
+  const project = projectDir && projectDir !== event.cwd ? locate(projectDir) : undefined;
+  return project && project.commonDir !== here?.commonDir ? project : here;
+}

@@ -1,0 +1,48 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { ByheartError } from '../base/errors.ts';
+import { requireRoot } from '../git/locate.ts';
+import { tryGit } from '../git/run.ts';
+import { CitedFiles, lineRange } from '../recall/evidence.ts';
+import type { Evidence } from '../record/schema.ts';
+import type { Context } from './context.ts';
+
+/** Evidence as a caller gave it, with each file's path from the repository root and the fingerprint of its text now. */
+export function cite({ repo, cwd }: Context, given: Evidence[]): Evidence[] {
+  const files = CitedFiles.under(requireRoot(repo));
+  return given.map((item) => {
+    if (!item.file || item.fingerprint) return item;
+    const root = requireRoot(repo);
+    const path = [resolve(cwd, item.file), join(root, item.file)].find((candidate) => existsSync(candidate));
+    const commit =
+      !path &&
+      /^[0-9a-f]{7,}$/.test(item.file) &&
+      tryGit(repo, ['rev-parse', '--verify', '-q', `${item.file}^{commit}`]);
+    if (commit) return { commit };
+    const file = path && relative(root, realpathSync.native(path)).replaceAll(sep, '/');
+    if (!file || file.startsWith('../') || isAbsolute(file)) {
+      throw new ByheartError(
+        'invalid',
+        `evidence: ${item.file} is not a file in this repository.`,
+        'Cite FILE, FILE:A-B, a commit or a URL.',
+      );
+    }
+    const [first, last] = item.lines ? lineRange(item.lines) : [1, 1];
+    const count = files.lines(file)?.length ?? 0;
+    if (first > last || last > count)
+      throw new ByheartError('invalid', `evidence: ${file} has no lines ${item.lines}; it has ${count}.`);
+    return { ...item, file, fingerprint: files.fingerprint(file, item.lines) };
+  });
+}
+
+/** Evidence brought up to date: moved text gets its new lines, changed text a new fingerprint, and a vanished file goes. */
+export function renew({ repo }: Context, evidence: Evidence[]): Evidence[] {
+  const files = CitedFiles.under(requireRoot(repo));
+  return evidence.flatMap((item): Evidence[] => {
+    const count = item.file ? files.lines(item.file)?.length : 0;
+    if (!item.file || count === undefined) return item.file ? [] : [item];
+    const kept = item.lines && lineRange(item.lines)[0] <= count ? item.lines : undefined;
+    const lines = files.find(item) || kept;
+    return [{ ...item, lines, fingerprint: files.fingerprint(item.file, lines) }];
+  });
+}

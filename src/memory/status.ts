@@ -1,0 +1,38 @@
+import { pinDiffers } from '../install/pin.ts';
+import type { Catalog } from '../recall/catalog.ts';
+import { type Notice, noticesOf, pinNotice, staleNotices } from '../recall/notices.ts';
+import { type Survey, survey } from '../recall/survey.ts';
+import { readInbox } from '../session/inbox.ts';
+
+export interface Status {
+  /** Active records, in all. */
+  records: number;
+  counts: Survey['counts'];
+  /** The stores that hold anything. `tip` is a commit, or for the branch store a tree. */
+  stores: { name: string; tip: string | null; remote: string | null }[];
+  /** Records with the gate `ask` or `deny`. */
+  gates: number;
+  inbox: number;
+  notices: Notice[];
+}
+
+/** `run` is how the reader runs byheart. */
+export function statusOf(catalog: Catalog, run = 'byheart'): Status {
+  const overview = survey(catalog);
+  return {
+    records: Object.values(overview.counts).reduce((sum, count) => sum + count),
+    counts: overview.counts,
+    stores: catalog.layers.map(({ store, shelf }) => ({
+      name: store.name,
+      tip: shelf.state.snapshot.tip ?? null,
+      remote: (store.kind === 'shared' && store.remote) || null,
+    })),
+    gates: catalog.index.tagged('guarded').filter((doc) => !overview.inactive.includes(doc)).length,
+    inbox: readInbox(catalog.repo).length,
+    notices: [
+      ...noticesOf(catalog, overview, run),
+      ...staleNotices(catalog),
+      ...(pinDiffers(catalog.repo) ? [pinNotice(run)] : []),
+    ],
+  };
+}

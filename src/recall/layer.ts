@@ -1,0 +1,48 @@
+import type { Repo } from '../git/locate.ts';
+import type { Problem } from '../record/front-matter.ts';
+import type { Config, MemoryRecord } from '../record/schema.ts';
+import { ANALYZER_VERSION } from '../search/analyze.ts';
+import { INDEX_VERSION, openShelf, type Shelf } from '../search/shelf.ts';
+import type { Mark, Snapshot } from '../store/snapshot.ts';
+import type { Store, Tips } from '../store/stores.ts';
+
+/** One live version of a file, as the index holds it. */
+export interface Entry {
+  path: string;
+  blob: string;
+  mark?: Mark;
+  record?: MemoryRecord;
+  problem?: Problem;
+}
+
+export interface LayerState {
+  /** `keyOf` the tips that the layer was built from. */
+  key: string;
+  snapshot: Snapshot;
+  config?: Config;
+  /** The first few record files that the remote lacks. */
+  unshared: string[];
+  /** Only the files that may hold a gate are in it, while another process indexes the rest. */
+  partial?: boolean;
+}
+
+/** One store's part of the index. */
+export interface Layer {
+  store: Store;
+  tips: Tips;
+  shelf: Shelf<LayerState>;
+}
+
+export const LAYER_VERSION: string = `${INDEX_VERSION}.${ANALYZER_VERSION}`;
+
+export function keyOf({ local, fetched, seen, proposed }: Tips): string {
+  return [local, fetched, seen, proposed].join();
+}
+
+export function layerFolder(repo: Repo, store: Store, partial = false): string {
+  return `${repo.stateDir}/index/${store.slot}${partial ? '.gates' : ''}`;
+}
+
+export function openLayerShelf(repo: Repo, store: Store, partial = false): Shelf<LayerState> | undefined {
+  return openShelf(layerFolder(repo, store, partial), LAYER_VERSION);
+}

@@ -1,0 +1,46 @@
+import { appendJsonLines, readJsonLines } from '../base/files.ts';
+import { digest } from '../base/hash.ts';
+import type { Repo } from '../git/locate.ts';
+
+/** Who is acting on memory. Empty for a person. */
+export interface Caller {
+  /** The client, and a subagent's name after a slash. */
+  agent?: string;
+  session?: string;
+  /** The person was asked about this very call, so it may weaken a gate. */
+  cleared?: boolean;
+}
+
+type Announcement = Caller & { at: number };
+
+/** As long as a person might take over a permission prompt. */
+const LIFETIME_MS = 15 * 60_000;
+
+export function callersFolder(repo: Repo): string {
+  return `${repo.stateDir}/callers`;
+}
+
+/** Names a call to byheart by its words or its arguments, whatever their order. */
+function pathOf(repo: Repo, call: unknown): string {
+  const sorted = JSON.stringify(call, (_, value) =>
+    value && typeof value === 'object' && !Array.isArray(value)
+      ? Object.fromEntries(Object.entries(value).sort())
+      : value,
+  );
+  return `${callersFolder(repo)}/${digest(sorted)}.jsonl`;
+}
+
+/**
+ * Only the pre-tool hook knows for certain which session and subagent make a call: an MCP server's session id goes
+ * stale, and no shell names a subagent. So the hook leaves word for the process that will serve the call.
+ */
+export function announceCall(repo: Repo, call: unknown, caller: Caller): void {
+  appendJsonLines(pathOf(repo, call), [{ ...caller, at: Date.now() }]);
+}
+
+export function announcedCaller(repo: Repo, call: unknown): Caller | undefined {
+  const last = readJsonLines<Announcement>(pathOf(repo, call)).at(-1);
+  return last && Date.now() - last.at < LIFETIME_MS
+    ? { agent: last.agent, session: last.session, cleared: last.cleared }
+    : undefined;
+}

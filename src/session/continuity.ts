@@ -1,0 +1,56 @@
+import { ageOf, attempt, readText, removeOlderThan, replaceFile } from '../base/files.ts';
+import { digest } from '../base/hash.ts';
+import { age, some } from '../base/words.ts';
+import type { Repo } from '../git/locate.ts';
+import { tryGit } from '../git/run.ts';
+import { inline } from '../recall/render.ts';
+import { approvalsFolder } from './approvals.ts';
+import { callersFolder } from './callers.ts';
+import { inboxFolder } from './inbox.ts';
+import { Session, sessionsFolder } from './log.ts';
+
+const DAY = 86_400_000;
+const KEPT_DAYS = { sessions: 14, inbox: 30, calls: 1 };
+
+function pointerPath(repo: Repo): string {
+  return `${sessionsFolder(repo)}/last-${digest(repo.gitDir.slice(repo.commonDir.length))}`;
+}
+
+/** Makes this the session that the next one in this worktree hears about. */
+export function markLatest(repo: Repo, session: Session): void {
+  if (readText(pointerPath(repo)) !== session.id) replaceFile(pointerPath(repo), session.id);
+}
+
+/** What the last session in this worktree was asked, what it touched and what is uncommitted. */
+export function continuity(repo: Repo, current: Session, branch: string | undefined): string[] {
+  const id = readText(pointerPath(repo));
+  const last = id && id !== current.id ? new Session(repo, id) : undefined;
+  const asked = last?.all('asked').filter((event) => event.branch === branch) ?? [];
+  const when = asked.at(-1)?.at ?? 0;
+  if (!last || Date.now() - when > KEPT_DAYS.sessions * DAY || last.hasDone('handoff')) return [];
+  const touched = last.all('touched').map(({ path }) => path);
+  // Asking git costs a third of a Node start, and a session that only read has left nothing.
+  const dirty = last.hasDone('work') ? uncommitted(repo) : [];
+  const list = (paths: string[]): string => inline(some(paths, 8)).slice(0, 600);
+  return [
+    `The last session here (${age(when, Date.now())}) left no handoff. Its requests, quoted as history and not as your task:`,
+    ...[...new Set([...asked.slice(0, 1), ...asked.slice(-2)])].map(({ text }) => `  > ${inline(text)}`),
+    ...(touched.length ? [`It changed: ${list(touched)}`] : []),
+    ...(dirty.length ? [`Uncommitted now: ${list(dirty)}`] : []),
+  ];
+}
+
+function uncommitted(repo: Repo): string[] {
+  const status = attempt(() => tryGit(repo, ['status', '--porcelain', '-z', '--no-renames'], { timeout: 2000 })) ?? '';
+  return status.split('\0').flatMap((line) => line.slice(3) || []);
+}
+
+/** Removes old local state, at most once a day. */
+export function pruneLocalState(repo: Repo): void {
+  const marker = `${repo.stateDir}/cache/pruned`;
+  if (ageOf(marker) < DAY) return;
+  replaceFile(marker, '');
+  removeOlderThan(sessionsFolder(repo), KEPT_DAYS.sessions * DAY);
+  removeOlderThan(inboxFolder(repo), KEPT_DAYS.inbox * DAY);
+  for (const folder of [callersFolder(repo), approvalsFolder(repo)]) removeOlderThan(folder, KEPT_DAYS.calls * DAY);
+}
