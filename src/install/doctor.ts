@@ -9,6 +9,7 @@ import { clientFiles, detectClients } from '../harness/settings/clients.ts';
 import type { FileEdit } from '../harness/settings/edit.ts';
 import { VENDORED } from '../harness/settings/files.ts';
 import { checkTrust, FIRST_STEP } from '../harness/settings/trust.ts';
+import { isTracked } from './exclude.ts';
 import { GIT_HOOK_LINE, missingGitHooks } from './git-hooks.ts';
 import { isPinned, pinDiffers } from './pin.ts';
 import { Plan } from './plan.ts';
@@ -72,9 +73,12 @@ function checkClone(repo: Repo, root: string): Finding[] {
 function checkClient(repo: Repo, root: string, harness: Harness, run: string): ClientReport {
   const fired = statSync(join(repo.stateDir, 'fired', harness), { throwIfNoEntry: false })?.mtime.toISOString() ?? null;
   const report: ClientReport = { harness, installed: false, trusted: null, fired, findings: [] };
-  const isLocal = isPinned(repo) && !existsSync(join(root, VENDORED));
-  const fix = `Run \`${run} init --harness ${harness}${isLocal ? ' --local' : ''}\`.`;
   const { hooks, server } = clientFiles(harness, root);
+  // `--local` cannot mend a tracked file.
+  const needed = [server, hooks.at(-1) ?? server];
+  const isLocal =
+    isPinned(repo) && !existsSync(join(root, VENDORED)) && !needed.some(({ path }) => isTracked(repo, path));
+  const fix = `Run \`${run} init --harness ${harness}${isLocal ? ' --local' : ''}\`.`;
   const plan = new Plan(repo, root);
   const isCurrent = (edit: FileEdit): boolean => {
     const text = readText(join(root, edit.path));

@@ -34,7 +34,8 @@ export class Plan {
   /** Where `path` really is. Links are followed while they stay among the files under the root. */
   resolve(path: string): string {
     const real = relative(this.root, followLinks(join(this.root, path)) ?? dirname(this.root)).split(sep);
-    if (real[0] === '..' || real.includes('.git')) throw malformed(path, 'links to no file of this working tree');
+    if (real[0] === '..' || real.some((name) => name.toLowerCase() === '.git'))
+      throw malformed(path, 'links to no file of this working tree');
     return real.join('/');
   }
 
