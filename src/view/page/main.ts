@@ -1,0 +1,146 @@
+import type { ViewRecord } from '../model.ts';
+import { attention } from './attention.ts';
+import { detail } from './detail.ts';
+import { empty, h, paged } from './dom.ts';
+import { applyFilters, chosenChips, facetGroups, filters } from './filters.ts';
+import { capital, count, number } from './format.ts';
+import { goals } from './goals.ts';
+import { keepingFocus, listenToKeys } from './keyboard.ts';
+import { map } from './map.ts';
+import { data } from './memory.ts';
+import { overview } from './overview.ts';
+import { route, type Tab } from './route.ts';
+import { row } from './row.ts';
+import { Search, termsOf } from './search.ts';
+import { timeline } from './timeline.ts';
+
+const search = new Search(data.records);
+const input = h('input', {
+  type: 'search',
+  placeholder: 'Search',
+  'aria-label': 'Search',
+  spellcheck: false,
+});
+
+function list(records: ViewRecord[]): HTMLElement {
+  const terms = termsOf(input.value).map((term) => term.replace(/[+.]/g, '\\$&'));
+  const words = terms.length ? new RegExp(`(?<![a-z0-9])(${terms.join('|')})`, 'i') : undefined;
+  return paged(records, (record) => row(record, words));
+}
+
+const PANELS: Record<Tab, (records: ViewRecord[]) => HTMLElement> = { records: list, map, timeline, goals, attention };
+
+const tabs = Object.keys(PANELS).map((tab) => {
+  const waiting = tab === 'attention' && data.concerns.length > 0;
+  return h(
+    'a',
+    { href: `#${tab}` },
+    capital(tab),
+    waiting && h('span', { class: 'badge warn' }, number(data.concerns.length)),
+  );
+});
+const status = h('span', { role: 'status' });
+const chips = h('span', { class: 'chips' });
+const sidebar = h('aside', { class: 'filters', 'aria-label': 'Filters' });
+const panel = h('div', { class: 'panel', tabindex: -1 });
+const side = h('aside', { class: 'detail', 'aria-label': 'Record', tabindex: -1 });
+const filtersButton = h(
+  'button',
+  { class: 'chip show-filters', 'aria-expanded': false, click: toggleSidebar },
+  'Filters',
+);
+
+function toggleSidebar(): void {
+  filtersButton.ariaExpanded = String(document.body.classList.toggle('filtering'));
+}
+
+function toggleTheme(): void {
+  const { dataset } = document.documentElement;
+  const dark = dataset.theme ? dataset.theme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  dataset.theme = dark ? 'light' : 'dark';
+}
+
+let shown = data.records;
+let drawnTab: Tab | undefined;
+let opener: HTMLElement | undefined;
+
+function showStatus(): void {
+  const total = data.records.length;
+  const indexing = search.indexed < total;
+  const text = `${shown.length < total ? `${number(shown.length)} of ` : ''}${count(total, 'record')}${indexing ? ', indexing…' : ''}`;
+  if (status.textContent !== text) status.textContent = text;
+  input.ariaBusy = String(indexing);
+}
+
+function markOpen(): void {
+  for (const link of panel.querySelectorAll('a[href*="/"]')) {
+    link.ariaCurrent = link.getAttribute('href') === location.hash ? 'true' : null;
+  }
+}
+
+function showResults(): void {
+  const { tab } = route();
+  const matches = search.find(input.value);
+  shown = applyFilters(matches);
+  const nothing = data.records.length
+    ? 'No record matches.'
+    : 'Nothing is remembered yet. Try byheart add, or byheart absorb.';
+  sidebar.replaceChildren(...facetGroups(matches));
+  chips.replaceChildren(...chosenChips());
+  panel.scrollTop = 0;
+  panel.replaceChildren(shown.length || tab === 'attention' ? PANELS[tab](shown) : empty(nothing));
+  drawnTab = tab;
+  markOpen();
+  showStatus();
+}
+
+function showSide(): void {
+  const { tab, record } = route();
+  side.replaceChildren(record ? detail(record) : tab === 'records' ? overview() : '');
+}
+
+function showRoute(): void {
+  const { tab, record } = route();
+  for (const link of tabs) link.ariaCurrent = link.hash === `#${tab}` ? 'page' : null;
+  if (record && panel.contains(document.activeElement)) opener = document.activeElement as HTMLElement;
+  const wasReading = side.contains(document.activeElement);
+  document.body.dataset.tab = tab;
+  document.body.classList.toggle('reading', Boolean(record));
+  if (tab === drawnTab) markOpen();
+  else showResults();
+  showSide();
+  side.scrollTop = 0;
+  if (record) side.focus();
+  else if (wasReading && opener?.isConnected) opener.focus();
+}
+
+document.title = `${data.project} · byheart`;
+document.body.append(
+  h(
+    'header',
+    { class: 'top' },
+    h('h1', {}, h('span', { class: 'brand' }, 'byheart'), data.project),
+    input,
+    h('nav', { 'aria-label': 'Views' }, ...tabs),
+    h('button', { class: 'theme', 'aria-label': 'Switch between light and dark', click: toggleTheme }),
+  ),
+  sidebar,
+  h('main', {}, h('div', { class: 'bar' }, filtersButton, status, chips), panel),
+  side,
+);
+showRoute();
+
+input.addEventListener('input', () => {
+  showResults();
+  // On a narrow screen an open record covers the results.
+  if (route().record && getComputedStyle(panel).visibility === 'hidden') location.hash = route().tab;
+});
+addEventListener('hashchange', showRoute);
+filters.addEventListener('change', () =>
+  keepingFocus(() => {
+    showResults();
+    showSide();
+  }, panel),
+);
+listenToKeys(input, panel);
+search.build(showStatus).then(() => input.value && keepingFocus(showResults, panel));

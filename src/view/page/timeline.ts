@@ -1,0 +1,71 @@
+import type { Change, ViewRecord } from '../model.ts';
+import { empty, h, paged } from './dom.ts';
+import { filterButton } from './filters.ts';
+import { count, day, person, verb } from './format.ts';
+import { data, groupBy } from './memory.ts';
+import { mention } from './row.ts';
+
+const COLUMNS = 40;
+const LANES = 8;
+const DAY = 86_400_000;
+
+interface Moment extends Omit<Change, 'commit'> {
+  record: ViewRecord;
+}
+
+/** A record's own stamp tells of its capture, because an import commits it later and perhaps under another name. */
+function momentsOf(record: ViewRecord): Moment[] {
+  const [first, ...later] = record.history.map((place) => data.changes[place] as Change);
+  const { by, agent, at } = record;
+  const action = first?.action === 'absorb' ? 'absorb' : 'add';
+  const captured = by && at ? [{ action, by, agent, at, record }] : [];
+  return [...captured, ...later.map((change) => ({ ...change, record }))];
+}
+
+let everything: Moment[] | undefined;
+
+function lanes(moments: Moment[]): HTMLElement {
+  const end = (moments[0] as Moment).at;
+  const start = Math.min((moments.at(-1) as Moment).at, end - COLUMNS * DAY);
+  const step = (end - start + 1) / COLUMNS;
+  const people = [...groupBy(moments, ({ by }) => [by])].sort((a, b) => b[1].length - a[1].length).slice(0, LANES);
+  const rows = people.map(([by, own]) => {
+    const totals: number[] = new Array(COLUMNS).fill(0);
+    for (const { at } of own) (totals[Math.floor((at - start) / step)] as number)++;
+    return { by, total: own.length, totals };
+  });
+  const most = Math.max(...rows.flatMap(({ totals }) => totals));
+  const cell = (total: number, column: number): HTMLElement =>
+    h('i', {
+      'data-level': Math.ceil(4 * Math.sqrt(total / most)),
+      title: total ? `${count(total, 'change')} from ${day(start + column * step)}` : undefined,
+    });
+  return h(
+    'div',
+    { class: 'lanes' },
+    ...rows.flatMap(({ by, total, totals }) => [
+      filterButton('Person', by, 'facet lane-name', total),
+      h('div', { class: 'lane' }, ...totals.map(cell)),
+    ]),
+    h('small', {}, h('span', {}, day(start)), h('span', {}, day(end))),
+  );
+}
+
+export function timeline(records: ViewRecord[]): HTMLElement {
+  everything ??= data.records.flatMap(momentsOf).sort((a, b) => b.at - a.at);
+  const shown = new Set(records);
+  const moments = everything.filter(({ record }) => shown.has(record));
+  if (!moments.length) return empty('These records have no history yet.');
+  const feed = paged(moments, ({ at, by, agent, action, record }, place) => {
+    const before = moments[place - 1];
+    const who = h('span', { title: by }, h('b', {}, person(by)), ` ${verb(action)}`);
+    return h(
+      'div',
+      { class: 'moment' },
+      h('time', {}, (!before || day(before.at) !== day(at)) && day(at)),
+      who,
+      mention(record, agent && h('small', {}, agent)),
+    );
+  });
+  return h('div', { class: 'padded' }, lanes(moments), feed);
+}

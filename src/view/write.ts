@@ -1,0 +1,48 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { ByheartError, explain } from '../base/errors.ts';
+import { type Context, reading } from '../memory/context.ts';
+import { Catalog } from '../recall/catalog.ts';
+import { collectView } from './collect.ts';
+import { pageHtml } from './html.ts';
+
+export interface ViewOptions {
+  /** By default the page goes in the state folder, where `git status` does not see it. */
+  out?: string;
+  personal?: boolean;
+}
+
+export interface WrittenView {
+  path: string;
+  records: number;
+  /** How many of the records are personal. */
+  personal: number;
+}
+
+/** Writes memory as one HTML file that needs nothing else. */
+export async function writeView(context: Context, { out, personal }: ViewOptions = {}): Promise<WrittenView> {
+  const data = await reading(context, ({ repo, layers }) => {
+    // The stores are left out whole, so that no standing, topic or notice can tell of a personal record.
+    const shown = layers.filter(({ store }) => personal || store.kind !== 'personal');
+    return collectView(new Catalog(repo, shown));
+  });
+  const name = personal ? 'view-personal.html' : 'view.html';
+  const path = out === undefined ? join(context.repo.stateDir, name) : resolve(context.cwd, out);
+  const html = pageHtml(data);
+  try {
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, html, { mode: personal ? 0o600 : 0o666 });
+  } catch (error) {
+    throw new ByheartError(
+      'usage',
+      `${path} cannot be written: ${explain(error)}`,
+      'Name another file with --out.',
+      error,
+    );
+  }
+  return {
+    path,
+    records: data.records.length,
+    personal: data.records.filter(({ store }) => store === 'personal').length,
+  };
+}
