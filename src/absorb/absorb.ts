@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { isFile } from '../base/files.ts';
 import { tryGit } from '../git/run.ts';
 import { type Context, reading } from '../memory/context.ts';
+import { chooseStore } from '../memory/receipt.ts';
 import { writeMemory } from '../memory/write.ts';
 import type { Catalog, Memory } from '../recall/catalog.ts';
 import { OVERSIZE } from '../record/parse.ts';
@@ -54,7 +55,7 @@ export interface AbsorbResult extends Absorbed {
 export async function absorb(context: Context, options: AbsorbOptions = {}): Promise<AbsorbResult> {
   const { repo, cwd } = context;
   const { paths = [], docs = [], dryRun = false } = options;
-  const store = findStore(repo, options.store ?? 'team');
+  const store = chooseStore(context, options.store);
   const result = await run(context, store, dryRun, ({ own, catalog }) => {
     const origins = [...new Map(own.map(({ record }) => [record.absorbed?.file as string, record.absorbed?.asked]))];
     const earlier = origins.flatMap(([path, form]) =>

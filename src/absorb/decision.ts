@@ -1,7 +1,7 @@
 import { sizeOf } from './blocks.ts';
 import { scalar } from './header.ts';
 import type { Section } from './outline.ts';
-import { cutPieces, type Piece } from './pieces.ts';
+import { appendSequel, cutPieces, type Piece } from './pieces.ts';
 import { clip, join, LARGEST } from './split.ts';
 
 export interface Decision {
@@ -48,12 +48,16 @@ export function readDecision(all: Section[], header: Map<string, string>, lines:
   const hasChoice = sections.some((section) => under(CHOICE, section));
   const taken = sections.filter((section) => !hasChoice || under(CHOICE, section) || under(CONSEQUENCES, section));
   const kept = taken.map((section) => ({ ...section, blocks: section.blocks.filter(({ text }) => !isMetadata(text)) }));
-  const pieces = kept.flatMap((section) => whole(section) ?? cutPieces([section], file));
+  const pieces: Piece[] = [];
+  for (const section of kept) {
+    if (appendSequel(pieces, section)) continue;
+    for (const piece of whole(section) ?? cutPieces([section], file)) pieces.push(piece);
+  }
 
   // "We will use the second" says little without the question that it answers.
   const [first] = pieces;
   const context = hasChoice ? sections.find((section) => under(CONTEXT, section))?.blocks[0] : undefined;
-  if (first && context && sizeOf(first.text) < 400 && sizeOf(context.text) < 600 && !context.text.endsWith(':')) {
+  if (first && context && sizeOf(first.text) < 700 && sizeOf(context.text) < 600 && !context.text.endsWith(':')) {
     Object.assign(first, join([first, { ...context, text: `Context: ${context.text}` }], '\n\n'));
   }
   const numbers = [...`${status}\n${top.join('\n')}`.matchAll(REPLACES)];
@@ -69,12 +73,27 @@ export function isDecision(sections: Section[], header: Map<string, string>, lin
 
 function statusOf(sections: Section[], header: Map<string, string>, lines: string[]): string {
   const section = sections.find(({ trail }) => STATUS_HEADING.test(trail.at(-1) ?? ''));
-  const line = lines.slice(0, 30).find((text) => STATUS_LINE.test(text));
-  const stated = section?.blocks.map(({ text }) => text).join('\n') ?? STATUS_LINE.exec(line ?? '')?.[1];
+  const stated = section?.blocks.map(({ text }) => text).join('\n') ?? statusAtTop(lines.slice(0, 30));
   return (scalar(header.get('status')) || stated || '')
     .slice(0, 2000)
     .replace(/~~[^~]*~~|[*_`]/g, '')
     .replace(/^[^\p{L}]+/u, '');
+}
+
+/** From a `Status: …` line, a table's row or a table's column. */
+function statusAtTop(lines: string[]): string | undefined {
+  const cells = (line = ''): string[] => line.split('|').map((cell) => cell.replaceAll('*', '').trim());
+  for (const [i, line] of lines.entries()) {
+    const column =
+      /^[\s|:]*-[-\s|:]*$/.test(lines[i + 1] ?? '') && line.includes('|')
+        ? cells(line).findIndex((cell) => STATUS_HEADING.test(cell))
+        : -1;
+    const beside = STATUS_LINE.exec(line)?.[1];
+    // A table with no column names has its first pair where they would be.
+    const status = column < 0 || HOLDS.test(cells(beside)[0] as string) ? beside : cells(lines[i + 2])[column];
+    if (status) return status;
+  }
+  return undefined;
 }
 
 function bare(status: string): string {

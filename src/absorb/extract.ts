@@ -45,9 +45,10 @@ export function extract({ path, form: named }: SourceFile, content: string, inhe
   const pieces = decision?.pieces ?? (form === 'notes' ? wholeNote(sections) : undefined) ?? cutPieces(sections, path);
   const subject = hasTitle(sections) && form !== 'notes' ? '' : subjectOf(path, header);
 
+  const title = sections.find(({ trail }) => trail.length)?.trail[0];
   const seen = new Map<string, string>();
   const excerpts = pieces.map((piece): Excerpt => {
-    const headings = piece.trail.filter((name, i) => i > 0 || !isStockTitle(name));
+    const headings = piece.trail.filter((name, i) => i > 0 || name !== title || !isStockTitle(name));
     const trail = [...new Set([subject, ...headings].filter(Boolean))];
     const body = unlist(piece.text).replaceAll('](mdc:', '](');
     const heading = [trail.join(' › '), scopeNote(scope)].filter(Boolean).join(' ');

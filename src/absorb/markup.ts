@@ -23,7 +23,7 @@ export function stripMarkup(lines: string[]): Boundary[] {
   const ends = pairTags(lines, fenced);
   const boundaries: Boundary[] = [];
   const open: { end: number; named: boolean }[] = [];
-  let margin: number | undefined = 0;
+  let margin: number | undefined;
   for (let i = 0; i < lines.length; i++) {
     const line = lines[i] as string;
     const [, slash, tag = '', attributes = ''] = (!fenced[i] && TAG.exec(line)) || [];
@@ -43,7 +43,7 @@ export function stripMarkup(lines: string[]): Boundary[] {
       [lines[i], margin] = [RULE, open.length ? undefined : 0];
     } else if ((slash || attributes.includes('=')) && !HTML.test(tag)) lines[i] = '';
     else if (line.trim()) {
-      // The indent of an element's content would make it a listing.
+      // The indent of a whole file, or of an element's content, would make it a listing.
       margin ??= line.search(/\S/);
       lines[i] = line.slice(Math.min(margin, line.search(/\S/)));
       if (!fenced[i]) lines[i] = (lines[i] as string).replace(/^\s*(?:<details>)?<summary>(.*)<\/summary>\s*$/, '$1:');

@@ -23,7 +23,7 @@ const INSTRUCTIONS = [
 const DECISION =
   /(^|\/)\.?(adrs?|decisions|(architectur(e|al)[-_])?decision[-_](records?|log)|architectur(e|al)[-_]decisions)\/.+\.(md|markdown)$|(^|\/)adr[-_]?\d[^/]*\.md$/i;
 const NO_DECISION =
-  /(^|\/)(_?(readme|index|toc|summary|contributing)(\.\w\w)?|([\w]+[-_])?template([-_](bare|minimal))*)\.\w+$|\/templates?\//i;
+  /(^|\/)(_?(readme|index|toc|summary|contributing)(\.\w\w)?|((\d+|x+|n+|adr|madr|decision)[-_])*template([-_](bare|minimal))*)\.\w+$|\/templates?\//i;
 /** Other people's rules, test data, definitions of subagents and commands, and our own records. */
 const FOREIGN =
   /(^|\/)(node_modules|vendor|third[-_]party|_*fixtures_*|testdata|\.byheart|\.(claude|github|gemini|cursor)\/(agents|commands|skills|worktrees))\/|^memory\/(directive|fact|goal|handoff)s\//i;

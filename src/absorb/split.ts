@@ -2,6 +2,8 @@ import { type Span, sizeOf } from './blocks.ts';
 
 /** In bytes. No piece grows past this, unless it has no place to be cut. */
 export const LARGEST = 1500;
+/** A little more is allowed where the alternative is to part a text from its lead-in or its example. */
+export const ROOMY = LARGEST * 1.1;
 /** What the parts of something larger are filled to. */
 export const PART = 900;
 const LEAD = 240;
@@ -27,7 +29,7 @@ export function leadIn(text: string): string {
   if (text.length <= LEAD) return text;
   const last = clip((text.split(SENTENCE_END).at(-1) as string).replace(/\s+/g, ' ').trim(), LEAD);
   const first = opening(text);
-  return first === last ? first : `${first} … ${last}`;
+  return first === last ? first : `${first.replace(/ …$/, '')} … ${last}`;
 }
 
 export function join(spans: Span[], glue?: string): Span {

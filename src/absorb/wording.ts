@@ -21,14 +21,17 @@ const IMPERATIVE = new RegExp(
   'i',
 );
 const REFERS_BACK = new RegExp(
-  `^(${words(`this(?!_(project|repo|repository|package|codebase|app|library|folder|directory|module)) that these those it its they
+  `^(${words(`this(?!_(project|repo|repository|package|codebase|app|library|folder|directory|module)) that these those it its they he she
     their such so then also but however otherwise instead therefore thus hence and or because both either neither each_of
     the_(same|former|latter|other|rest) same here for_(example|instance) e\\.g i\\.e examples? exceptions? note why reason
     rationale how_to_apply good bad correct incorrect wrong right output result see_also in_(particular|that_case|this_case|other_words)
     if_(so|not) (include|with|like)(?=:) wenn_nicht dies diese[rs]? das ausnahme beispiel gut schlecht esto este esta cela ceci`)})\\b|^(これ|それ|また|ただし|例|这|该|其|此|否则|注意)`,
   'i',
 );
-const POINTS_UP = /\b(above|aforementioned|as (mentioned|noted|described)|oben)\b(?! (\d|the |a ))|上記|上述|以上/i;
+const POINTS_UP =
+  /\b(above|aforementioned|as (mentioned|noted|described)|oben)\b(?! (\d|the |a ))|同様|上記|上述|以上/i;
+const BARE_PRONOUN =
+  /^.{0,60}?\b((this|these|those)( ?[—,;]|\.?$)|is also\b|too[,.])|^\w+ (this|these|those|them) (?!project|repo|codebase|package|app)/i;
 const POINTS_DOWN = /\b(following|below|these|folgende\w*|siguientes?|suivante?s?)\b|以下|如下|下記|다음/i;
 
 const RULE_HEADING = new RegExp(
@@ -72,7 +75,16 @@ export const instructs = (text: string): boolean =>
 
 /** Whether a text needs what comes before it. */
 export function refersBack(text: string): boolean {
-  return REFERS_BACK.test(plain(text)) || POINTS_UP.test(plain(text));
+  const bare = plain(text);
+  return REFERS_BACK.test(bare) || POINTS_UP.test(bare) || BARE_PRONOUN.test(bare.split(/[.!?:] /, 1)[0] as string);
+}
+
+export function isSentence(text: string): boolean {
+  return /[.!。][*_)"”`]*$/.test(text.slice(-8));
+}
+
+export function setsCondition(text: string): boolean {
+  return /\b(only|when|if|unless|before|after|for (each|every|all)|nur|wenn)\b/i.test(plain(text));
 }
 
 /** Whether a paragraph needs what comes after it: it ends in a colon, or is a bare label. */
@@ -104,7 +116,7 @@ export function isStockTitle(title: string): boolean {
 
 /** A heading such as "Examples" or "Why", whose section completes the one before it. */
 export function isSequel(heading: string): boolean {
-  return /^((good|bad|correct|incorrect|wrong)( (examples?|usage))?|examples?|do|don['’]t|why|rationale|reasons?|exceptions?|benefits|key points|notes?|(positive |negative )?consequences|beispiele?|例|示例)\W*$/i.test(
+  return /^((good|bad|correct|incorrect|wrong)( (examples?|usage))?|examples?|see also|cross-references|why|rationale|reasons?|exceptions?|benefits|key points|(positive |negative )?consequences|beispiele?|例|示例)\W*$/i.test(
     plain(heading),
   );
 }
@@ -114,7 +126,7 @@ export function isDirective(heading: string, body: string, fallback: boolean): b
   const prose = body.replace(/^ *(`{3,}|~{3,})[\s\S]*?^ *\1/gm, '');
   // In documentation a "must" is seldom addressed to the agent.
   if (!fallback) return BINDING.exec(plain(prose))?.index === 0 || (RULE_HEADING.test(heading) && instructs(prose));
-  if (binds(prose) || binds(heading) || RULE_HEADING.test(heading)) return true;
+  if (binds(prose) || binds(heading) || RULE_HEADING.test(heading) || /^[-*] \[ \]/m.test(prose)) return true;
   if (/^\s*(\||```|$)/.test(prose) && !instructs(prose)) return false;
   if (FACT_HEADING.test(heading) || /^(this|the) [\w ]{0,40}\b(is|are|uses|has|contains)\b/i.test(plain(prose))) {
     return IMPERATIVE.exec(plain(prose))?.index === 0 || /\b(should|prefer)\b/i.test(prose);
