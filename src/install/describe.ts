@@ -20,16 +20,17 @@ export function describeInit(result: InitResult, run: string): string[] {
     gitHooks.added.length > 0 && row('added', `git hooks: ${gitHooks.added.join(', ')}`),
   ].filter(Boolean);
   const named = absorbable.slice(0, 3).join(', ') + (absorbable.length > 3 ? ` and ${absorbable.length - 3} more` : '');
-  const add = `git add ${result.ignored.length ? '-f ' : ''}${commit.join(' ')}`;
+  const add = `git add ${result.ignored.length ? '-f ' : ''}${[...new Set(commit.map(withSiblingSkills))].join(' ')}`;
   const next = [
     commit.length > 0 && `Commit the set-up, and teammates need only Node and git:\n     ${add}`,
     ...result.harnesses.map((harness) => FIRST_STEP[harness]),
     absorbable.length > 0 && `Bring in the rules in ${named}: ${run} absorb`,
     `Tell your agent something to remember, or run: ${run} add directive "..."`,
-    result.autoSync ? 'Saves are pushed automatically.' : `Share what was saved: ${run} sync`,
+    !result.autoSync && `Share what was saved: ${run} sync`,
   ].filter(Boolean);
   return paragraphs([
     [`byheart is set up for ${result.harnesses.join(', ')}.${done.length ? '' : ' Nothing had to change.'}`, ...done],
+    [result.autoSync && 'Your saves are pushed automatically.'],
     result.skipped.map((path) => `${path} is tracked, so --local left it without byheart's entries.`),
     result.ignored.length > 0 ? [`Git ignores ${result.ignored.join(', ')}, which teammates need.`] : [],
     gitHooks.missing.length > 0
@@ -80,6 +81,10 @@ function summarise({ harness, installed, trusted, fired }: ClientReport): string
 
 function advise({ problem, fix }: Finding, indent: string): string[] {
   return [indent + problem, `${indent}Fix: ${fix}`];
+}
+
+function withSiblingSkills(path: string): string {
+  return path.replace(/byheart-\w+\/SKILL\.md$/, 'byheart-*');
 }
 
 function row(action: string, what: string): string {
