@@ -5,6 +5,7 @@ import { VERSION } from '../base/version.ts';
 import { registerLocal } from './commands/local.ts';
 import { registerPlumbing } from './commands/plumbing.ts';
 import { registerRead } from './commands/read.ts';
+import { registerSync } from './commands/sync.ts';
 import { registerWrite } from './commands/write.ts';
 
 export function createProgram(): Command {
@@ -15,6 +16,7 @@ export function createProgram(): Command {
     .showHelpAfterError('(add --help for usage)');
   registerWrite(program);
   registerRead(program);
+  registerSync(program);
   registerLocal(program);
   registerPlumbing(program);
   return program;

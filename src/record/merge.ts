@@ -1,0 +1,115 @@
+import { isDeepStrictEqual } from 'node:util';
+import { CST, Lexer, parseDocument } from 'yaml';
+import { cleanText, isProblem, splitFile, writeYaml } from './front-matter.ts';
+import { parseConfig, parseRecord } from './parse.ts';
+import { CONFIG_PATH, makeId, pathFor, typeOfPath } from './paths.ts';
+import { reprintRecord } from './print.ts';
+import type { MemoryRecord } from './schema.ts';
+import { isMapping } from './tidy.ts';
+
+/** One file's text where two people changed it. With no `base`, both added it. */
+export interface Versions {
+  base?: string;
+  ours: string;
+  theirs: string;
+}
+
+/** The file's new content, or the sign that both versions must be kept. */
+export type Merged = string | undefined;
+
+/** What a value becomes when the two sides gave it different ones. */
+type Settle = (ours: unknown, theirs: unknown, path: string[]) => unknown;
+
+/** Three-way, with mappings merged by key and lists as sets. */
+function mergeValues(base: unknown, ours: unknown, theirs: unknown, settle: Settle, path: string[] = []): unknown {
+  if (isDeepStrictEqual(ours, theirs) || isDeepStrictEqual(ours, base)) return theirs;
+  if (isDeepStrictEqual(theirs, base)) return ours;
+  const sides = [ours, theirs].filter((side) => side !== undefined);
+  if (sides.every(Array.isArray)) {
+    const [was = [], mine = [], others = []] = [base, ours, theirs].map((list) => (Array.isArray(list) ? list : []));
+    const has = (list: unknown[], item: unknown): boolean => list.some((other) => isDeepStrictEqual(other, item));
+    const list = [
+      ...others.filter((item) => has(mine, item) || !has(was, item)),
+      ...mine.filter((item) => !has(others, item) && !has(was, item)),
+    ];
+    return list.length ? list : undefined;
+  }
+  if (sides.length === 1) return sides[0];
+  if (!isMapping(ours) || !isMapping(theirs) || WHOLE.includes(path.join())) return settle(ours, theirs, path);
+  const was = isMapping(base) ? base : {};
+  const entries = [...new Set([...Object.keys(theirs), ...Object.keys(ours)])].map((key) => [
+    key,
+    mergeValues(was[key], ours[key], theirs[key], settle, [...path, key]),
+  ]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
+
+/** Fields that tell who did something and when. Two answers are no disagreement, and a blend would be false. */
+const WHOLE = ['captured', 'closed', 'absorbed'];
+
+/** Merges a record field by field and the settings key by key. No other file is merged. */
+export function mergeFile(path: string, versions: Versions): Merged {
+  if (path === CONFIG_PATH) return mergeConfig(versions);
+  return typeOfPath(path) ? mergeRecord(path, versions) : undefined;
+}
+
+function mergeRecord(path: string, versions: Versions): Merged {
+  const [base, ours, theirs] = [versions.base, versions.ours, versions.theirs].map(
+    (content) => parseRecord(path, content).value,
+  );
+  if (!ours || !theirs) return undefined;
+  let clash = false;
+  const merged = mergeValues(base, ours, theirs, (_, other, [field = '']) => {
+    clash ||= !WHOLE.includes(field);
+    return other;
+  }) as MemoryRecord;
+  // New words must not vanish into a record that someone retired without having read them.
+  const closes = (side: MemoryRecord, other: MemoryRecord): boolean =>
+    side.status === 'retired' && base?.status !== 'retired' && other.status === 'active' && side.text !== merged.text;
+  if (clash || closes(ours, theirs) || closes(theirs, ours)) return undefined;
+
+  // Both sides reprinted with the same fields differ only in what was typed around them, such as comments.
+  const comments = (content = ''): string[] => commentsOf(content);
+  const added = comments(versions.ours).filter((line) => !comments(versions.base).includes(line));
+  const useOurs = added.length > 0 && isDeepStrictEqual(comments(versions.theirs), comments(versions.base));
+  let content = useOurs ? reprintRecord(versions.ours, ours, merged) : reprintRecord(versions.theirs, theirs, merged);
+  const missing = added.filter((line) => !comments(content).includes(line));
+  content = content.replace('---\n', () => `---\n${missing.map((line) => `#${line}\n`).join('')}`);
+  // Two valid edits can add up to an invalid record, for instance one past the size limit.
+  return parseRecord(path, content).value ? content : undefined;
+}
+
+function commentsOf(content: string): string[] {
+  const parts = splitFile(content);
+  const tokens = isProblem(parts) ? [] : [...new Lexer().lex(parts.header ?? '')];
+  return tokens.filter((token, i) => token[0] === '#' && tokens[i - 1] !== CST.SCALAR).map((token) => token.slice(1));
+}
+
+/** Where both set one key, the shared value stands. */
+function mergeConfig(versions: Versions): Merged {
+  const [base, ours, theirs] = [versions.base, versions.ours, versions.theirs].map((text) => parseConfig(text).value);
+  if (!ours || !theirs) return undefined;
+  const merged = mergeValues(base, ours, theirs, (_, other) => other) as Record<string, unknown>;
+  const document = parseDocument(cleanText(versions.theirs));
+  for (const key of new Set([...Object.keys(theirs), ...Object.keys(merged)])) {
+    if (merged[key] === undefined) document.delete(key);
+    else if (!isDeepStrictEqual(merged[key], theirs[key])) document.set(key, merged[key]);
+  }
+  return writeYaml(document);
+}
+
+/**
+ * Where our side of a clash goes: a record of its own that contradicts theirs, or for any other file a copy
+ * beside it. It depends only on the blob, so a repeated merge makes no second copy.
+ */
+export function rivalOf(
+  path: string,
+  blob: string,
+  { ours, theirs }: Partial<Versions>,
+): { path: string; content?: string } {
+  const id = makeId(`${path} ${blob}`);
+  const [mine, other] = [ours, theirs].map((content) => typeOfPath(path) && parseRecord(path, content).value);
+  if (!mine || !ours) return { path: typeOfPath(path) ? `${path.slice(0, -3)}-${id}.md` : `${path}.${id}` };
+  const contradicts = [...new Set([...(mine.contradicts ?? []), other?.id ?? mine.id])];
+  return { path: pathFor(mine.type, id), content: reprintRecord(ours, mine, { ...mine, id, contradicts }) };
+}
