@@ -3,6 +3,7 @@ import { explain } from '../base/errors.ts';
 import { writeOut } from '../base/stdout.ts';
 import { VERSION } from '../base/version.ts';
 import { registerLocal } from './commands/local.ts';
+import { registerMcp } from './commands/mcp.ts';
 import { registerPlumbing } from './commands/plumbing.ts';
 import { registerRead } from './commands/read.ts';
 import { registerSync } from './commands/sync.ts';
@@ -18,6 +19,7 @@ export function createProgram(): Command {
   registerRead(program);
   registerSync(program);
   registerLocal(program);
+  registerMcp(program);
   registerPlumbing(program);
   return program;
 }

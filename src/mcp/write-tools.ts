@@ -1,0 +1,148 @@
+import * as z from 'zod/mini';
+import { ByheartError, isByheartError } from '../base/errors.ts';
+import { attempt } from '../base/files.ts';
+import { describeReceipt } from '../memory/describe.ts';
+import { saveHandoff } from '../memory/handoff.ts';
+import { type Receipt, setDefaultStore } from '../memory/receipt.ts';
+import { completeRecord, confirmRecord, editRecord, forgetRecord, moveRecord } from '../memory/revise.ts';
+import { saveRecord } from '../memory/save.ts';
+import { inert, inline } from '../recall/render.ts';
+import { fieldsSchema, triggersSchema } from '../record/schema.ts';
+import { knownKey, splitCommas } from '../record/tidy.ts';
+import { TYPES } from '../record/vocabulary.ts';
+import { dropFromInbox, readInbox } from '../session/inbox.ts';
+import { type Arguments, check, type Shape } from './input.ts';
+import { described, optional, strings, type Tool } from './tool.ts';
+
+const { kind, title, aliases, key, triggers, gate, supersedes, parent, branch, expires, confidence } =
+  fieldsSchema.shape;
+
+/** The fields of a record that an agent may set. The core checks their values. */
+const FIELDS = {
+  ...{ kind, title, aliases, key, triggers, gate, supersedes, parent, branch, expires, confidence },
+  evidence: optional(strings, 'What it rests on: FILE, FILE:A-B, a commit or a URL'),
+  source: optional(z.enum(['agent', 'person']), 'person only when relaying what they said. Default: agent (inferred)'),
+} satisfies Shape;
+
+const id = described(z.string(), 'An id, or a unique prefix');
+const store = optional(z.string(), 'team (default), personal (only this person), branch (a file to commit), or a name');
+const MOST_LINES_ECHOED = 40;
+
+/** The record's own lines are indented by `describeReceipt`; a line break in any other field must not reach the margin. */
+function receiptText(verb: string, receipt: Receipt): string[] {
+  const lines = inert(receipt.record.text).split('\n');
+  const text = lines.slice(0, MOST_LINES_ECHOED).join('\n').slice(0, 4000);
+  const record = { ...receipt.record, text: text.length < lines.join('\n').length ? `${text}…` : text };
+  return describeReceipt(verb, { ...receipt, record }).map(inline);
+}
+
+const placing = { store, default_store: optional(z.boolean(), 'Keep this store for the rest of the session') };
+
+export const save: Tool = {
+  name: 'save',
+  title: 'Save to memory',
+  description:
+    'Save what later sessions should know, as a git commit: a directive (rule, preference, correction), a fact (decision, lesson) or a goal. One idea that makes sense alone, with aliases. A rule about an action needs triggers; "needs my approval" is gate ask. No secrets.',
+  effect: 'adds',
+  shape: { type: z.enum(TYPES.filter((type) => type !== 'handoff')), text: z.string(), ...FIELDS, ...placing },
+  async run(call, args) {
+    const { store: given, default_store: keep, ...draft } = args;
+    const { store, default_store } = check(placing, args);
+    if (default_store && !store) throw new ByheartError('usage', 'default_store needs a store.', 'Name it in store.');
+    const receipt = await saveRecord(call, draft, store ?? call.connection.store);
+    if (!default_store || !store) return receiptText('Saved', receipt);
+    const isNoted = attempt(() => setDefaultStore(call, store) ?? true);
+    call.connection.store = isNoted ? undefined : store;
+    return [...receiptText('Saved', receipt), `This session now saves to the ${receipt.store} store.`];
+  },
+};
+
+const handing = {
+  goal: z.string(),
+  progress: optional(z.string()),
+  decisions: optional(strings),
+  checks: optional(strings, 'What ran, and how it came out'),
+  open: optional(strings, 'Unsolved questions'),
+  next: described(z.string(), 'The next step'),
+  store: optional(z.string()),
+};
+
+export const handoff: Tool = {
+  name: 'handoff',
+  title: 'Hand off the work',
+  description: 'Save where unfinished work stands, for the next session on this branch. Replaces your last handoff.',
+  effect: 'adds',
+  shape: handing,
+  async run(call, args) {
+    const { store, ...parts } = check(handing, args);
+    return receiptText('Saved', await saveHandoff(call, parts, store ?? call.connection.store));
+  },
+};
+
+const revising = {
+  id,
+  unset: optional(strings, 'Fields or kinds of trigger to remove'),
+  confirm: optional(z.boolean(), 'It still holds: renew its stale evidence'),
+  store: optional(z.string(), 'Move it to this store'),
+};
+
+/** `save` has described these already. */
+const undescribed = (shape: Shape): Shape =>
+  Object.fromEntries(Object.entries(shape).map(([name, schema]) => [name, schema.check(z.describe(''))]));
+
+function removals(names: string[], triggers: unknown): Arguments {
+  const removed: Arguments = {};
+  const kinds: Arguments = {};
+  for (const typed of names.flatMap(splitCommas)) {
+    const kind = knownKey(typed.replace(/^triggers\./, ''), Object.keys(triggersSchema.shape));
+    const name = knownKey(typed, Object.keys(FIELDS));
+    if (kind) kinds[kind] = null;
+    else if (name) removed[name] = null;
+    else throw new ByheartError('usage', `unset: ${typed} is not a field that can be removed.`);
+  }
+  return { ...(Object.keys(kinds).length > 0 && { triggers: { ...(triggers as object), ...kinds } }), ...removed };
+}
+
+export const revise: Tool = {
+  name: 'revise',
+  title: 'Revise a record',
+  description:
+    'Edit, confirm or move a record: one of these a call. Fields are as in save; a list replaces the old one.',
+  effect: 'changes',
+  shape: { ...revising, text: optional(z.string()), ...undescribed(FIELDS) },
+  async run(call, args) {
+    const { id, unset = [], confirm, store } = check(revising, args);
+    const fields = Object.fromEntries(Object.entries(args).filter(([name]) => !(name in revising)));
+    const changes = { ...fields, ...removals(unset, fields.triggers) };
+    // Each is a commit of its own, so a call that did two could fail halfway.
+    if ([Object.keys(changes).length, confirm, store].filter(Boolean).length !== 1)
+      throw new ByheartError('usage', 'Nothing was changed.', 'Give one of: fields to edit, confirm, or store.');
+    if (store) return receiptText('Moved', await moveRecord(call, id, store));
+    if (confirm) return receiptText('Confirmed', await confirmRecord(call, id));
+    return receiptText('Revised', await editRecord(call, id, changes));
+  },
+};
+
+const retiring = { id, done: optional(z.boolean(), 'The goal or handoff was completed') };
+
+export const retire: Tool = {
+  name: 'retire',
+  title: 'Retire a record',
+  description:
+    'Retire a record that no longer holds (history keeps it), close a goal or handoff as done, or dismiss an inbox item.',
+  effect: 'changes',
+  shape: retiring,
+  async run(call, args) {
+    const { id, done } = check(retiring, args);
+    try {
+      return done
+        ? receiptText('Closed', await completeRecord(call, id))
+        : receiptText('Retired', await forgetRecord(call, id));
+    } catch (error) {
+      if (!isByheartError(error, 'not-found') || !readInbox(call.repo).some((item) => item.id.startsWith(id)))
+        throw error;
+      dropFromInbox(call.repo, [id]);
+      return [`Dismissed ${inline(id)} from the inbox.`];
+    }
+  },
+};
