@@ -51,7 +51,9 @@ function introduces({ text, to }: Block, next: Block | undefined): boolean {
 function afterProse(previous: Block | undefined, parts: Part[]): Part[] {
   if (previous?.kind !== 'prose' || sizeOf(previous.text) < SUBSTANTIAL) return parts;
   const governs = leadsOn(previous.text);
-  return parts.map((part) => (governs || !instructs(opening(part.text)) ? remind(part, previous) : part));
+  return parts.map((part) =>
+    governs || isEntry(part.text) || !instructs(opening(part.text)) ? remind(part, previous) : part,
+  );
 }
 
 function remind(part: Part, { text }: Span): Part {
@@ -91,7 +93,9 @@ function isRuleList({ kind, items }: Block): boolean {
 
 /** `- Build: make`, one line of a reference list. */
 function isEntry(text: string): boolean {
-  return /^\W*(\[.\] |[^:\n]{1,30}:\W* `|`[^`]+`\W* [-—–:]? ?)/.test(text);
+  return (
+    /^[-*+] \*\*[^*]{1,60}\*\* [—–-] /.test(text) || /^\W*(\[.\] |[^:\n]{1,30}:\W* `|`[^`]+`\W* [-—–:]? ?)/.test(text)
+  );
 }
 
 function divide(block: Block, file: string, depth: number): Part[] {

@@ -34,10 +34,8 @@ function describeStore(
     return files.length ? [...lines, outcome] : lines;
   }
   if (dryRun) return [...lines, `Dry run, so nothing was saved. The ${store} store would have ${tally(edits)}.`];
-  const undo = `${run} undo${store === 'team' ? '' : ` --store ${store}`}`;
-  const next = commit
-    ? `Commit ${commit.slice(0, 7)}; to reverse it: ${undo}`
-    : 'Commit the files under memory/ with your code.';
+  const undo = store === 'team' ? `; to reverse it: ${run} undo` : '.';
+  const next = commit ? `Commit ${commit.slice(0, 7)}${undo}` : 'Commit the files under memory/ with your code.';
   return [...lines, `In the ${store} store: ${tally(edits)}. ${next}`];
 }
 

@@ -2,7 +2,7 @@ import { arrange } from './arrange.ts';
 import { type Span, sizeOf } from './blocks.ts';
 import type { Section } from './outline.ts';
 import { join, ROOMY } from './split.ts';
-import { isSequel, isStockTitle } from './wording.ts';
+import { instructs, isSentence, isSequel, isStockTitle } from './wording.ts';
 
 /** A rule or a tight group of them, with all that a reader needs from around it. */
 export interface Piece extends Span {
@@ -16,10 +16,17 @@ export function cutPieces(sections: Section[], file: string): Piece[] {
     if (appendSequel(pieces, section)) continue;
     const { trail, intro, blocks } = section;
     for (const { lead, text, from, to } of arrange(blocks, file, 0)) {
-      pieces.push({ text: lead ? `${lead}\n\n${text}` : text, from, to, trail, intro });
+      const piece = { text: lead ? `${lead}\n\n${text}` : text, from, to, trail, intro };
+      pieces.push(opensFor(pieces.at(-1), piece) ? { ...piece, ...join([pieces.pop() as Piece, piece]) } : piece);
     }
   }
   return pieces;
+}
+
+/** Whether a section has only a scrap, such as "Details: docs/x.md", before its first subsection. */
+function opensFor(outer: Piece | undefined, inner: Piece): boolean {
+  if (!outer?.trail.length || outer.trail.length >= inner.trail.length || sizeOf(outer.text) >= 100) return false;
+  return outer.trail.every((name, i) => name === inner.trail[i]) && !isSentence(outer.text) && !instructs(outer.text);
 }
 
 /** Joins a section such as "Examples" to the whole of the section before it, or else to its last piece, if it fits. */

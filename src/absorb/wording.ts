@@ -23,8 +23,8 @@ const IMPERATIVE = new RegExp(
 const REFERS_BACK = new RegExp(
   `^(${words(`this(?!_(project|repo|repository|package|codebase|app|library|folder|directory|module)) that these those it its they he she
     their such so then also but however otherwise instead therefore thus hence and or because both either neither each_of
-    the_(same|former|latter|other|rest) same here for_(example|instance) e\\.g i\\.e examples? exceptions? note why reason
-    rationale how_to_apply good bad correct incorrect wrong right output result see_also in_(particular|that_case|this_case|other_words)
+    (for_)?the_(same|former|latter|other|rest|second|third) all_(three|four) same here for_(example|instance) e\\.g i\\.e examples? exceptions? note why reason
+    rationale how_to_apply good bad correct incorrect wrong right output result see refer_to in_(particular|that_case|this_case|other_words)
     if_(so|not) (include|with|like)(?=:) wenn_nicht dies diese[rs]? das ausnahme beispiel gut schlecht esto este esta cela ceci`)})\\b|^(これ|それ|また|ただし|例|这|该|其|此|否则|注意)`,
   'i',
 );
@@ -69,9 +69,11 @@ function plain(text: string): string {
 
 export const binds = (text: string): boolean => BINDING.test(plain(text));
 export const instructs = (text: string): boolean =>
-  text
-    .split(/\n(?=\s*(?:[-*+]|\d+[.)]) )/, 30)
-    .some((item) => [BINDING, ADVISING, IMPERATIVE].some((cue) => cue.test(plain(item))));
+  itemsOf(text).some((item) => [BINDING, ADVISING, IMPERATIVE].some((cue) => cue.test(item)));
+
+function itemsOf(text: string): string[] {
+  return text.split(/\n(?=\s*(?:[-*+]|\d+[.)]) )/, 30).map(plain);
+}
 
 /** Whether a text needs what comes before it. */
 export function refersBack(text: string): boolean {
@@ -129,7 +131,7 @@ export function isDirective(heading: string, body: string, fallback: boolean): b
   if (binds(prose) || binds(heading) || RULE_HEADING.test(heading) || /^[-*] \[ \]/m.test(prose)) return true;
   if (/^\s*(\||```|$)/.test(prose) && !instructs(prose)) return false;
   if (FACT_HEADING.test(heading) || /^(this|the) [\w ]{0,40}\b(is|are|uses|has|contains)\b/i.test(plain(prose))) {
-    return IMPERATIVE.exec(plain(prose))?.index === 0 || /\b(should|prefer)\b/i.test(prose);
+    return itemsOf(prose).some((item) => IMPERATIVE.exec(item)?.index === 0) || /\b(should|prefer)\b/i.test(prose);
   }
   return true;
 }
