@@ -111,8 +111,9 @@ function indexGates(repo: Repo, store: Store, state: LayerState): Shelf<LayerSta
   return indexFiles(layerFolder(repo, store, true), store, undefined, { ...state, partial: true }, new Map(files), {});
 }
 
-function indexFiles(
-  folder: string,
+/** With no `folder`, the result lives in memory. */
+export function indexFiles(
+  folder: string | undefined,
   store: Store,
   old: Shelf<LayerState> | undefined,
   given: LayerState,
