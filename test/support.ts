@@ -1,6 +1,7 @@
 // Real repositories in a temporary folder, with a scratch HOME, driven through the built program.
 import { spawn, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -215,4 +216,11 @@ export function newTeam(files) {
   ada.git('remote', 'add', 'origin', origin.dir);
   ada.git('push', '-q', '-u', 'origin', 'main');
   return { origin, ada };
+}
+
+/** The built API, acting as the person of `place`. It takes over this process's environment. */
+export function apiFor(place, options) {
+  for (const name of Object.keys(process.env)) if (/^(GIT_|XDG_|BYHEART_STORE)/.test(name)) delete process.env[name];
+  Object.assign(process.env, place.env);
+  return createRequire(import.meta.url)(join(DIST, 'index.cjs')).open(place.dir, options);
 }

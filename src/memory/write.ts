@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { accessSync, constants, mkdirSync } from 'node:fs';
 import { runDetached } from '../base/bundle.ts';
 import { ByheartError, errnoOf, explain } from '../base/errors.ts';
 import { attempt, isFile } from '../base/files.ts';
@@ -60,6 +60,8 @@ export function writeMemory<T>(context: Context, store: Store, planner: Planner<
 export async function writing<T>(store: Store, work: () => T | Promise<T>): Promise<T> {
   try {
     if (store.kind === 'personal') mkdirSync(store.repo.gitDir, { recursive: true, mode: 0o700 });
+    // Node's recursive mkdir reports a read-only disk as a missing folder.
+    if (store.kind !== 'branch') accessSync(store.repo.commonDir, constants.W_OK);
     const release =
       store.kind === 'branch' ? undefined : await waitForLock(`${store.repo.stateDir}/write.lock`, QUEUE_MS);
     try {

@@ -32,7 +32,7 @@ export const SECRET_PATTERNS: SecretPattern[] = [
 export function looksReal(value: string): boolean {
   const bare = value.replace(/[.)]+$/, '');
   if (/^[$%<{[(/~.*]|[(<{]|:\/\/|\.\.\.|example|placeholder|your[_-]|xxxx|\*\*\*|redacted/i.test(bare)) return false;
-  const isName = /^[A-Z][A-Z0-9]*(_[A-Z0-9]+)+$|^[a-z]+\d*([-_./][a-zA-Z]+\d*)+$|^\d+[-a-z]+$/.test(bare);
+  const isName = /^[A-Z][A-Z0-9]*([-_][A-Z0-9]+)+$|^[a-z]+\d*([-_./][a-zA-Z]+\d*)+$|^\d+[-a-z]+$/.test(bare);
   return !isName && /[a-z]/i.test(bare) && /\d/.test(bare);
 }
 

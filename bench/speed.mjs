@@ -1,0 +1,242 @@
+// npm run bench [-- --sizes 100,10000 --runs 21 --only hooks,commands,peer,bulk,conditions]
+import { randomBytes } from 'node:crypto';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { Client } from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { generator } from './corpus.mjs';
+import { loadPeer, PEER, PEER_SERVER, peerRecall } from './peer.mjs';
+import {
+  bareNodeTimes,
+  byheart,
+  DIST,
+  ENV,
+  git,
+  importRecords,
+  jsonLines,
+  median,
+  newRepo,
+  printTable,
+  ratio,
+  run,
+  runMeasured,
+  SCRATCH,
+} from './support.mjs';
+
+const text = (fallback) => ({ type: 'string', default: fallback });
+const { values: options } = parseArgs({
+  options: { sizes: text('100,10000,100000'), runs: text('21'), only: text('hooks,commands,peer,bulk,conditions') },
+});
+const sizes = options.sizes.split(',').map(Number);
+const table = new Map();
+const { open } = createRequire(import.meta.url)(join(DIST, 'index.cjs'));
+
+function report(name, value) {
+  table.set(name, [...(table.get(name) ?? []), value]);
+  console.error(`  ${name}: ${value}`);
+}
+const times = (name, work) => report(name, `${ratio(work, Number(options.runs)).toFixed(2)}×`);
+const seconds = ({ ms, mb }) => `${(ms / 1000).toFixed(2)} s, ${mb.toFixed(0)} MB`;
+
+/** A store of `size` records, installed as a user would. */
+function setUp(size) {
+  const source = generator(size);
+  const records = source.records(size);
+  const dir = newRepo();
+  run(dir, byheart('init', '--harness', 'claude'));
+  git(dir, 'add', '-A');
+  git(dir, 'commit', '-qm', 'Add byheart');
+  report('`import`', seconds(runMeasured(dir, byheart('import', '-'), jsonLines(records))));
+  const { hooks } = JSON.parse(readFileSync(join(dir, '.claude/settings.json'), 'utf8'));
+  /** The very command that `init` installed, run as the client runs it. */
+  const hook = (event, session, fields, runner = run, cwd = dir) =>
+    runner(
+      cwd,
+      ['/bin/sh', '-c', hooks[event][0].hooks[0].command],
+      JSON.stringify({ session_id: session, cwd, hook_event_name: event, ...fields }),
+    );
+  const prompt = (i) => source.promptAbout(records[(i * 37) % size]);
+  /** A prompt in a session that has had its briefing. */
+  const promptHook = (session, i) => {
+    if (i % 10 === 0) hook('SessionStart', session, { source: 'compact' });
+    return hook('UserPromptSubmit', session, { prompt: prompt(i) }).ms;
+  };
+  return { dir, size, source, records, hook, prompt, promptHook };
+}
+
+function hooks({ dir, source, hook, prompt, promptHook }) {
+  const commands = [
+    'npm test -- --run',
+    'git status && git diff',
+    'cd src && make build 2>&1 | tail -5',
+    'git commit -am "Fix the cache"',
+  ];
+  const bash = (command) => ({ tool_name: 'Bash', tool_input: { command } });
+  const edit = (i) => ({
+    tool_name: 'Edit',
+    tool_input: { file_path: join(dir, `src/${source.words(1, 1)}/file${i}.ts`) },
+  });
+  const paste = source.log(2 ** 20);
+  times('Hook: prompt', (i) => promptHook('a', i));
+  times('Hook: session start', (i) => hook('SessionStart', `start-${i}`, { source: 'startup' }).ms);
+  times('Hook: before a command', (i) => hook('PreToolUse', 'a', bash(commands[i % commands.length])).ms);
+  times('Hook: before a gated push', () => hook('PreToolUse', 'a', bash('git push origin main')).ms);
+  times('Hook: before an edit', (i) => hook('PreToolUse', 'a', edit(i)).ms);
+  times(
+    'Hook: after a command',
+    (i) =>
+      hook('PostToolUse', 'a', { ...bash(commands[i % commands.length]), tool_response: { stdout: source.log(2000) } })
+        .ms,
+  );
+  times('Hook: stop', () => hook('Stop', 'a', { stop_hook_active: false }).ms);
+  times(
+    'Hook: session start after unfinished edits',
+    (i) => hook('SessionStart', `next-${i}`, { source: 'startup' }).ms,
+  );
+  times('Hook: a 1 MB log as the prompt', () => hook('UserPromptSubmit', 'b', { prompt: paste }).ms);
+  const peaks = [
+    ['SessionStart', { source: 'startup' }],
+    ['UserPromptSubmit', { prompt: prompt(1) }],
+    ['PreToolUse', bash(commands[0])],
+  ];
+  report(
+    'Hook: peak memory',
+    `${Math.max(...peaks.map(([event, fields]) => hook(event, 'c', fields, runMeasured).mb)).toFixed(0)} MB`,
+  );
+}
+
+async function commands({ dir, source, prompt }) {
+  const [{ id }] = JSON.parse(run(dir, byheart('search', prompt(0), '--json')).stdout);
+  times('`search`', (i) => run(dir, byheart('search', prompt(i))).ms);
+  times('`show`', () => run(dir, byheart('show', id)).ms);
+  times('`status`', () => run(dir, byheart('status')).ms);
+  times('`add`', () => run(dir, byheart('add', 'fact', source.words(15, 30))).ms);
+  const memory = open(dir);
+  report('API search, warm', await warm((i) => memory.search(prompt(i), { limit: 5 })));
+  report('MCP search, warm', await mcpSearch(dir, byheart('mcp'), 'search', prompt));
+}
+
+async function peer({ dir, records, prompt }) {
+  loadPeer(records);
+  times('Peer: recall', (i) => run(dir, peerRecall(prompt(i))).ms);
+  report('Peer: MCP search, warm', await mcpSearch(dir, PEER_SERVER.command, PEER_SERVER.tool, prompt));
+}
+
+async function warm(work) {
+  const durations = [];
+  for (let i = 0; i < 200; i++) {
+    const started = performance.now();
+    await work(i);
+    if (i >= 50) durations.push(performance.now() - started);
+  }
+  return `${median(durations).toFixed(2)} ms`;
+}
+
+async function mcpSearch(cwd, [command, ...args], name, prompt) {
+  const client = new Client({ name: 'bench', version: '1' });
+  await client.connect(new StdioClientTransport({ command, args, cwd, env: ENV, stderr: 'ignore' }));
+  const time = await warm(async (i) => {
+    const result = await client.callTool({ name, arguments: { query: prompt(i), limit: 5 } });
+    if (result.isError) throw new Error(JSON.stringify(result));
+  });
+  await client.close();
+  return time;
+}
+
+function bulk({ dir, size, source, hook, prompt }) {
+  const clone = (name) => {
+    git(SCRATCH, 'clone', '-q', `file://${dir}`, `${name}-${size}`);
+    return join(SCRATCH, `${name}-${size}`);
+  };
+  const fresh = clone('indexed');
+  report('Index a fresh clone', seconds(runMeasured(fresh, byheart('index'))));
+  const remote = join(SCRATCH, `remote-${size}.git`);
+  git(SCRATCH, 'init', '-q', '--bare', remote);
+  git(fresh, 'remote', 'add', 'other', remote);
+  git(fresh, 'push', '-q', 'other', 'origin/byheart/memory:refs/heads/byheart/memory');
+  run(fresh, byheart('sync', '--remote', 'other'));
+  importRecords(fresh, source.records(10));
+  writeFileSync(
+    join(fresh, 'AGENTS.md'),
+    Array.from({ length: 100 }, (_, i) => `## Part ${i}\n\n- ${source.words(10, 30)}\n`).join('\n'),
+  );
+  const jobs = {
+    '`sync` of 10 saves': ['sync'],
+    '`log`': ['log'],
+    '`check`': ['check'],
+    '`absorb` of 100 rules': ['absorb'],
+    '`view`': ['view'],
+    '`export`': ['export'],
+  };
+  for (const [name, args] of Object.entries(jobs)) report(name, seconds(runMeasured(fresh, byheart(...args))));
+  const first = clone('hooked');
+  report(
+    "A fresh clone's first hook",
+    seconds(hook('UserPromptSubmit', 'a', { prompt: prompt(0) }, runMeasured, first)),
+  );
+  // A large store's index is built in the background, which must not run beside the next timing.
+  while (hook('SessionStart', 'a', { source: 'compact' }, run, first).stdout.includes('still being indexed'))
+    run(first, ['sleep', '1']);
+}
+
+/** Each condition adds to those before it. */
+async function conditions({ dir, source, promptHook }) {
+  const memory = open(dir);
+  for (let i = 0; i < 1000; i++) await memory.add({ type: 'fact', text: source.words(15, 30) });
+  times('Prompt hook after 1,000 saves', (i) => promptHook('d', i));
+  const blobs = Array.from({ length: 50 }, (_, i) => [
+    Buffer.from(`M 644 inline data/${i}\ndata ${10 * 2 ** 20}\n`),
+    randomBytes(10 * 2 ** 20),
+  ]);
+  const header = Buffer.from('commit refs/heads/history\ncommitter Ada <ada@example.com> 0 +0000\ndata 0\n');
+  run(
+    dir,
+    ['git', '-c', 'core.compression=0', 'fast-import', '--quiet', '--depth=0'],
+    Buffer.concat([header, ...blobs.flat()]),
+  );
+  git(dir, 'pack-refs', '--all');
+  times('… with packed refs and 500 MB of code history', (i) => promptHook('d', i));
+  const shared = newRepo();
+  importRecords(shared, generator(1).records(50));
+  run(dir, byheart('store', 'add', 'company', shared));
+  importRecords(dir, generator(2).records(50), '--store', 'personal');
+  importRecords(dir, generator(3).records(50), '--store', 'branch');
+  git(dir, 'add', '-A');
+  git(dir, 'commit', '-qm', 'Add memory');
+  times('… and three more stores', (i) => promptHook('d', i));
+  times('… `search`', () => run(dir, byheart('search', source.words(6, 10))).ms);
+  times('… `add`', () => run(dir, byheart('add', 'fact', source.words(15, 30))).ms);
+  times('… prompt hook just after a code commit', (i) => {
+    git(dir, 'commit', '-q', '--allow-empty', '-m', 'Work');
+    return promptHook('d', i);
+  });
+  git(dir, 'branch', 'older', 'HEAD~');
+  times('… just after a branch switch', (i) => {
+    git(dir, 'checkout', '-q', i % 2 ? 'main' : 'older');
+    return promptHook('d', i);
+  });
+}
+
+const parts = { hooks, commands, peer, bulk, conditions };
+const inherited = { ...process.env };
+for (const size of sizes) {
+  console.error(`${size} records`);
+  // The API runs in this process, and must see the scratch HOME. Installing the peer needs the real one.
+  const store = setUp(size);
+  for (const name of options.only.split(',')) {
+    process.env = name === 'peer' ? inherited : { ...ENV };
+    await parts[name](store);
+  }
+  run(SCRATCH, ['rm', '-rf', join(ENV.HOME, '.local')]);
+}
+console.log(
+  `${cpus().length} × ${cpus()[0].model}, Node ${process.version}, ${git(SCRATCH, '--version').stdout.trim()}. The peer is ${PEER}.`,
+);
+console.log(`× is a multiple of \`node -e 0\`, which took ${median(bareNodeTimes)?.toFixed(1)} ms.\n`);
+printTable(
+  ['Work', ...sizes.map((size) => size.toLocaleString('en'))],
+  [...table].map(([name, cells]) => [name, ...cells]),
+);
