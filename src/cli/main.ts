@@ -2,31 +2,39 @@ import { Command } from 'commander';
 import { explain } from '../base/errors.ts';
 import { writeOut } from '../base/stdout.ts';
 import { VERSION } from '../base/version.ts';
-import { registerLocal } from './commands/local.ts';
-import { registerMcp } from './commands/mcp.ts';
-import { registerPlumbing } from './commands/plumbing.ts';
-import { registerRead } from './commands/read.ts';
-import { registerSync } from './commands/sync.ts';
-import { registerWrite } from './commands/write.ts';
 
-export function createProgram(): Command {
+/** Each heading of the help, and what declares its commands. Those that must start fastest come first. */
+const GROUPS: [string, () => Promise<(program: Command) => void>][] = [
+  ['Read:', async () => (await import('./commands/read.ts')).registerRead],
+  ['Read:', async () => (await import('./commands/code.ts')).registerCode],
+  ['Write:', async () => (await import('./commands/write.ts')).registerWrite],
+  ['Write:', async () => (await import('./commands/absorb.ts')).registerAbsorb],
+  ['Read:', async () => (await import('./commands/view.ts')).registerView],
+  ['Share:', async () => (await import('./commands/sync.ts')).registerSync],
+  ['Audit and review:', async () => (await import('./commands/audit.ts')).registerAudit],
+  ['In this clone:', async () => (await import('./commands/local.ts')).registerLocal],
+  ['Set up:', async () => (await import('./commands/setup.ts')).registerSetup],
+  ['For clients:', async () => (await import('./commands/mcp.ts')).registerMcp],
+  ['For clients:', async () => (await import('./commands/plumbing.ts')).registerPlumbing],
+];
+
+/** Declares commands until `wanted` is among them: declaring all takes longer than a search. */
+export async function createProgram(wanted?: string): Promise<Command> {
   const program = new Command('byheart')
-    .description('Memory for coding agents, committed to git')
+    .description('Memory for coding agents, committed to git. Start with: byheart init')
     .version(VERSION)
     .configureOutput({ writeOut })
     .showHelpAfterError('(add --help for usage)');
-  registerWrite(program);
-  registerRead(program);
-  registerSync(program);
-  registerLocal(program);
-  registerMcp(program);
-  registerPlumbing(program);
+  for (const [heading, load] of GROUPS) {
+    (await load())(program.commandsGroup(heading));
+    if (program.commands.some((command) => command.name() === wanted)) break;
+  }
   return program;
 }
 
 export async function main(args: string[]): Promise<void> {
   try {
-    await createProgram().parseAsync(args, { from: 'user' });
+    await (await createProgram(args[0])).parseAsync(args, { from: 'user' });
   } catch (error) {
     process.stderr.write(`byheart: ${explain(error)}\n`);
     process.exitCode = 1;
