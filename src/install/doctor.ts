@@ -24,7 +24,7 @@ export interface ClientReport {
   installed: boolean;
   /** Null where the client has no record of it. */
   trusted: boolean | null;
-  /** When a session last started with our hooks, in ISO 8601. */
+  /** When a session or prompt last ran our hooks, in ISO 8601. */
   fired: string | null;
   findings: Finding[];
 }
