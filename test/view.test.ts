@@ -111,3 +111,13 @@ test('topics are the unusual words that records share', () => {
     r2: { topics: [] },
   });
 });
+
+test('a branch that rewords a rule shows its own text with the stricter gate', () => {
+  const rule = (gate, text) => ({
+    'memory/directives/a.md': `---\ntriggers: { commands: [rm] }\ngate: ${gate}\n---\n${text}\n`,
+  });
+  const repo = newRepo(rule('deny', 'Never.'));
+  repo.git('switch', '-q', '-c', 'softer');
+  repo.commit(rule('inform', 'Sometimes.'));
+  expect(view(repo).records).toMatchObject([{ text: 'Sometimes.', gate: 'deny', unreviewed: true }]);
+});

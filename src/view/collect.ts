@@ -5,11 +5,18 @@ import { ACTION_KINDS, gateOf, isStanding } from '../record/standing.ts';
 import { type Gate, stricter } from '../record/vocabulary.ts';
 import { Changes } from './changes.ts';
 import { concernsOf } from './concerns.ts';
+import { lexiconOf } from './lexicon.ts';
 import { SHOWN_FIELDS, type State, type ViewData, type ViewRecord } from './model.ts';
 import { topicsOf } from './topics.ts';
 
-function strictestGate(record: MemoryRecord): Gate | undefined {
-  const gates = ACTION_KINDS.filter((kind) => record.triggers?.[kind]?.length).map((kind) => gateOf(record, kind));
+/** A copy in another store, or on the default branch, keeps its gate even where its text is not shown. */
+function strictestGate(catalog: Catalog, memory: Memory): Gate | undefined {
+  const copies = catalog
+    .tagged('id', memory.record.id)
+    .filter((copy) => copy === memory || copy.record.status === 'active');
+  const gates = copies.flatMap(({ record }) =>
+    ACTION_KINDS.filter((kind) => record.triggers?.[kind]?.length).map((kind) => gateOf(record, kind)),
+  );
   return gates.length ? gates.reduce(stricter) : undefined;
 }
 
@@ -32,7 +39,7 @@ function show(catalog: Catalog, memory: Memory, topics: string[], changes: Chang
     state: stateOf(catalog, memory),
     unreviewed: mark === 'unreviewed' || undefined,
     standing: isStanding(record) || undefined,
-    gate: strictestGate(record),
+    gate: strictestGate(catalog, memory),
     by: captured?.by ?? first?.by,
     agent: captured?.agent,
     at: captured?.at ? Date.parse(captured.at) : first?.at,
@@ -52,6 +59,7 @@ export function collectView(catalog: Catalog): ViewData {
     project: basename(catalog.repo.root ?? catalog.repo.gitDir, '.git'),
     writtenAt: catalog.now,
     records,
+    lexicon: lexiconOf(records),
     changes: changes.all,
     concerns: concernsOf(catalog),
   };

@@ -58,11 +58,19 @@ export interface Concern {
   ids: string[];
 }
 
+/** Every word of the records, and where each occurs. */
+export interface Lexicon {
+  words: string[];
+  /** For each word, twice the distance from one record to the next, plus 1 where it is in a name or the opening. */
+  steps: number[][];
+}
+
 /** All that a page knows. Records are in force first, then newest first. */
 export interface ViewData {
   project: string;
   writtenAt: number;
   records: ViewRecord[];
+  lexicon: Lexicon;
   changes: Change[];
   concerns: Concern[];
 }

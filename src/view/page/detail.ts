@@ -64,7 +64,7 @@ function citation({ file, lines, commit, url }: Evidence): HTMLElement {
 function relations(record: ViewRecord): Child[] {
   const named = (ids: string[] = []): ViewRecord[] => ids.flatMap(versionsOf);
   const groups = {
-    'Replaced by': successors.get(record.id),
+    [record.state === 'active' ? 'Proposed replacement' : 'Replaced by']: successors.get(record.id),
     Replaces: named(record.supersedes),
     'Disagrees with': [...new Set([...named(record.contradicts), ...(opponents.get(record.id) ?? [])])],
     'Other version': versionsOf(record.id).filter((version) => version !== record),

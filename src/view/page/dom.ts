@@ -27,7 +27,7 @@ export function empty(message: string): HTMLElement {
   return h('p', { class: 'empty' }, message);
 }
 
-const PAGE = 30;
+const PAGE = 20;
 
 /** A list that draws a page of items at a time, and the next when its end comes into sight. */
 export function paged<T>(items: T[], draw: (item: T, at: number) => Child): HTMLElement {

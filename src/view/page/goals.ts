@@ -6,7 +6,7 @@ import { badges, mention } from './row.ts';
 
 const OPEN_DEPTH = 3;
 /** Goals drawn before anyone asks; past this, branches start closed. */
-const OPEN_BUDGET = 90;
+const OPEN_BUDGET = 60;
 
 const isGoal = (record: ViewRecord): boolean => record.type === 'goal';
 const isOpen = (goal: ViewRecord): boolean => goal.state === 'active';

@@ -1,3 +1,4 @@
+import { termsOf } from '../lexicon.ts';
 import type { ViewRecord } from '../model.ts';
 import { attention } from './attention.ts';
 import { detail } from './detail.ts';
@@ -11,10 +12,12 @@ import { data } from './memory.ts';
 import { overview } from './overview.ts';
 import { route, type Tab } from './route.ts';
 import { row } from './row.ts';
-import { Search, termsOf } from './search.ts';
+import { buildIndex, find, isIndexing } from './search.ts';
 import { timeline } from './timeline.ts';
 
-const search = new Search(data.records);
+/** Milliseconds without a key, after which the costlier parts catch up with the search. */
+const PAUSE = 150;
+
 const input = h('input', {
   type: 'search',
   placeholder: 'Search',
@@ -62,11 +65,12 @@ function toggleTheme(): void {
 
 let shown = data.records;
 let drawnTab: Tab | undefined;
+let pause: number | undefined;
 let opener: HTMLElement | undefined;
 
 function showStatus(): void {
   const total = data.records.length;
-  const indexing = search.indexed < total;
+  const indexing = isIndexing();
   const text = `${shown.length < total ? `${number(shown.length)} of ` : ''}${count(total, 'record')}${indexing ? ', indexing…' : ''}`;
   if (status.textContent !== text) status.textContent = text;
   input.ariaBusy = String(indexing);
@@ -78,20 +82,32 @@ function markOpen(): void {
   }
 }
 
-function showResults(): void {
+function showPanel(): void {
   const { tab } = route();
-  const matches = search.find(input.value);
-  shown = applyFilters(matches);
   const nothing = data.records.length
     ? 'No record matches.'
     : 'Nothing is remembered yet. Try byheart add, or byheart absorb.';
-  sidebar.replaceChildren(...facetGroups(matches));
-  chips.replaceChildren(...chosenChips());
-  panel.scrollTop = 0;
   panel.replaceChildren(shown.length || tab === 'attention' ? PANELS[tab](shown) : empty(nothing));
   drawnTab = tab;
   markOpen();
+}
+
+/** While `typing`, the filters' counts, the map and the timeline wait for a pause. */
+function showResults(typing = false): void {
+  const matches = find(input.value);
+  const waits = ['map', 'timeline'].includes(route().tab);
+  const catchUp = (): void => {
+    sidebar.replaceChildren(...facetGroups(matches));
+    chips.replaceChildren(...chosenChips());
+    if (waits) showPanel();
+  };
+  shown = applyFilters(matches);
+  panel.scrollTop = 0;
+  if (!waits) showPanel();
   showStatus();
+  clearTimeout(pause);
+  if (typing) pause = window.setTimeout(() => keepingFocus(catchUp, panel), PAUSE);
+  else catchUp();
 }
 
 function showSide(): void {
@@ -131,7 +147,7 @@ document.body.append(
 showRoute();
 
 input.addEventListener('input', () => {
-  showResults();
+  showResults(true);
   // On a narrow screen an open record covers the results.
   if (route().record && getComputedStyle(panel).visibility === 'hidden') location.hash = route().tab;
 });
@@ -143,4 +159,4 @@ filters.addEventListener('change', () =>
   }, panel),
 );
 listenToKeys(input, panel);
-search.build(showStatus).then(() => input.value && keepingFocus(showResults, panel));
+buildIndex().then(() => (input.value ? keepingFocus(showResults, panel) : showStatus()));

@@ -1,4 +1,5 @@
 import { forceCollide, forceLink, forceManyBody, forceSimulation, forceX, forceY } from 'd3-force';
+import { headline } from '../../record/standing.ts';
 import { TYPES } from '../../record/vocabulary.ts';
 import type { ViewRecord } from '../model.ts';
 import { h, svg } from './dom.ts';
@@ -24,12 +25,13 @@ interface Mark {
 
 function markOf(node: GraphNode): Mark {
   const { radius } = node;
-  const text = (label: string): SVGElement => svg('text', { y: -radius - 5 }, label);
+  const text = (label: string): SVGElement => svg('text', {}, label);
   if ('record' in node) {
     const { record } = node;
-    const label = nameOf(record, 36);
+    const name = nameOf(record);
+    const label = headline({ text: name }, 36);
     const style = `node ${record.type} ${record.state === 'active' ? '' : 'past'}`;
-    const attributes = { class: style, href: linkTo(record), 'aria-label': nameOf(record) };
+    const attributes = { class: style, href: linkTo(record), 'aria-label': name };
     return { node, label, x: 0, y: 0, element: svg('a', attributes, svg('circle', { r: radius }), text(label)) };
   }
   const { facet, value, total } = node;
@@ -62,18 +64,25 @@ function spread(marks: Mark[], axis: 'x' | 'y', room: number): void {
   for (const mark of marks) mark[axis] = room / 2 + ((mark.node[axis] ?? 0) - (low + high) / 2) * scale;
 }
 
-/** Hubs come first. A label that would cover an earlier one waits for the pointer or the focus. */
+/** Hubs come first. A label goes above its node or else below; with no room, it waits for the pointer or the focus. */
 function chooseLabels(marks: Mark[], width: number): void {
   const taken: { x: number; y: number; half: number }[] = [];
+  const isFree = ({ x, y, half }: (typeof taken)[number]): boolean =>
+    taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 14);
   for (const { node, element, label, x, y } of marks) {
     const half = label.length * 3.5 + 4;
-    const box = { x: Math.max(half, Math.min(width - half, x)), y: y - node.radius, half };
+    const beside = (offset: number): (typeof taken)[number] => ({
+      x: Math.max(half, Math.min(width - half, x)),
+      y: y + offset,
+      half,
+    });
+    const above = beside(-node.radius - 5);
     const wanted = 'facet' in node || marks.length < 40;
-    const shown =
-      wanted && taken.every((other) => Math.abs(other.x - box.x) > other.half + half || Math.abs(other.y - box.y) > 14);
-    if (shown) taken.push(box);
-    element.classList.toggle('labelled', shown);
-    element.lastElementChild?.setAttribute('x', String(box.x - x));
+    const place = wanted ? [above, beside(node.radius + 13)].find(isFree) : undefined;
+    if (place) taken.push(place);
+    element.classList.toggle('labelled', Boolean(place));
+    element.lastElementChild?.setAttribute('x', String(above.x - x));
+    element.lastElementChild?.setAttribute('y', String((place ?? above).y - y));
   }
 }
 

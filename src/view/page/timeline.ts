@@ -35,10 +35,11 @@ function lanes(moments: Moment[]): HTMLElement {
     return { by, total: own.length, totals };
   });
   const most = Math.max(...rows.flatMap(({ totals }) => totals));
+  const days = Array.from({ length: COLUMNS }, (_, column) => day(start + column * step));
   const cell = (total: number, column: number): HTMLElement =>
     h('i', {
       'data-level': Math.ceil(4 * Math.sqrt(total / most)),
-      title: total ? `${count(total, 'change')} from ${day(start + column * step)}` : undefined,
+      title: total ? `${count(total, 'change')} from ${days[column]}` : undefined,
     });
   return h(
     'div',
