@@ -1,4 +1,10 @@
 import { resolve } from 'node:path';
+import type { Finding, Report } from './audit/check.ts';
+import type { Delivery, DeliveryFilter } from './audit/deliveries.ts';
+import type { Diff } from './audit/diff.ts';
+import type { LogEntry, LogFilter } from './audit/log.ts';
+import type { Undone } from './audit/undo.ts';
+import type { Why } from './audit/why.ts';
 import type { Progress } from './base/progress.ts';
 import { requireRepo } from './git/locate.ts';
 import { type Context, reading } from './memory/context.ts';
@@ -18,7 +24,9 @@ import {
 import type { Receipt } from './memory/receipt.ts';
 import type { Changes } from './memory/revise.ts';
 import { type Status, statusOf } from './memory/status.ts';
+import type { Catalog } from './recall/catalog.ts';
 import type { Draft, MemoryRecord } from './record/schema.ts';
+import type { StoreReport, SyncOptions, SyncReport } from './sync/report.ts';
 
 export { ByheartError, type ErrorCode } from './base/errors.ts';
 export type { GoalNode } from './memory/goals.ts';
@@ -27,18 +35,30 @@ export type { Evidence, Fields, Triggers } from './record/schema.ts';
 export type { Gate, RecordType } from './record/vocabulary.ts';
 export type {
   Changes,
+  Delivery,
+  DeliveryFilter,
+  Diff,
   Draft,
   Filter,
+  Finding,
   Goals,
   Handoff,
   Imported,
+  LogEntry,
+  LogFilter,
   MemoryRecord,
   Progress,
   Recall,
   Receipt,
+  Report,
   SearchResult,
   Status,
   StoredRecord,
+  StoreReport,
+  SyncOptions,
+  SyncReport,
+  Undone,
+  Why,
 };
 
 export interface OpenOptions {
@@ -50,6 +70,11 @@ export interface OpenOptions {
 
 export interface SaveOptions {
   store?: string;
+}
+
+export interface PastOptions {
+  /** A revision or a date: reads memory as it stood then. */
+  at?: string;
 }
 
 const revise = (): Promise<typeof import('./memory/revise.ts')> => import('./memory/revise.ts');
@@ -96,20 +121,27 @@ export class Byheart {
     return (await revise()).moveRecord(this.context, id, store);
   }
 
-  list(filter?: Filter): Promise<StoredRecord[]> {
-    return reading(this.context, (catalog) => listRecords(catalog, filter));
+  /** Fetches, merges and pushes the shared stores. If one fails, throws after the others are done. */
+  async sync(options?: SyncOptions): Promise<SyncReport> {
+    const { report, failure } = await (await import('./sync/sync.ts')).sync(this.context, options);
+    if (failure) throw failure;
+    return report;
+  }
+
+  list(filter?: Filter & PastOptions): Promise<StoredRecord[]> {
+    return this.read(filter, (catalog) => listRecords(catalog, filter));
   }
 
   export(filter?: Omit<Filter, 'all'>): Promise<MemoryRecord[]> {
     return reading(this.context, (catalog) => exportRecords(catalog, filter));
   }
 
-  show(id: string): Promise<StoredRecord> {
-    return reading(this.context, (catalog) => present(catalog, catalog.find(id)));
+  show(id: string, options?: PastOptions): Promise<StoredRecord> {
+    return this.read(options, (catalog) => present(catalog, catalog.find(id)));
   }
 
-  search(query: string, options?: Omit<Filter, 'all'> & { limit?: number }): Promise<SearchResult[]> {
-    return reading(this.context, (catalog) => searchRecords(catalog, query, options));
+  search(query: string, options?: Omit<Filter, 'all'> & PastOptions & { limit?: number }): Promise<SearchResult[]> {
+    return this.read(options, (catalog) => searchRecords(catalog, query, options));
   }
 
   recall(prompt: string): Promise<Recall> {
@@ -122,6 +154,38 @@ export class Byheart {
 
   status(): Promise<Status> {
     return reading(this.context, statusOf);
+  }
+
+  async log(filter?: LogFilter): Promise<LogEntry[]> {
+    return (await import('./audit/log.ts')).logOf(this.context, filter);
+  }
+
+  /** Which version of which record this clone's sessions were given, and why. */
+  async deliveries(filter?: DeliveryFilter): Promise<Delivery[]> {
+    return (await import('./audit/deliveries.ts')).deliveriesOf(this.context, filter);
+  }
+
+  async why(id: string): Promise<Why> {
+    return (await import('./audit/why.ts')).whyOf(this.context, id);
+  }
+
+  /** Takes a commit or a record's id; by default, the latest change. */
+  async undo(name?: string): Promise<Undone> {
+    return (await import('./audit/undo.ts')).undoChange(this.context, name);
+  }
+
+  async diff(base: string, head: string): Promise<Diff> {
+    return (await import('./audit/diff.ts')).diffOf(this.context, base, head);
+  }
+
+  /** Faults are in the report; they are not thrown. */
+  async check(revision?: string): Promise<Report> {
+    return (await import('./audit/check.ts')).checkMemory(this.context, revision);
+  }
+
+  private async read<T>({ at }: PastOptions = {}, work: (catalog: Catalog) => T | Promise<T>): Promise<T> {
+    if (at === undefined) return reading(this.context, work);
+    return (await import('./audit/past.ts')).readingAt(this.context, at, work);
   }
 }
 

@@ -12,6 +12,7 @@ const GROUPS: [string, () => Promise<(program: Command) => void>][] = [
   ['Read:', async () => (await import('./commands/view.ts')).registerView],
   ['Share:', async () => (await import('./commands/sync.ts')).registerSync],
   ['Audit and review:', async () => (await import('./commands/audit.ts')).registerAudit],
+  ['Audit and review:', async () => (await import('./commands/review.ts')).registerReview],
   ['In this clone:', async () => (await import('./commands/local.ts')).registerLocal],
   ['Set up:', async () => (await import('./commands/setup.ts')).registerSetup],
   ['For clients:', async () => (await import('./commands/mcp.ts')).registerMcp],

@@ -15,13 +15,15 @@ import { isoDate } from '../../record/dates.ts';
 import { headline } from '../../record/standing.ts';
 import { command, currentContext, type Printing, print, runName, typeOption, wholeNumber } from '../frame.ts';
 
-type Flags = Printing & Filter & { limit?: number; stdin?: boolean };
+type Flags = Printing & Filter & { limit?: number; stdin?: boolean; at?: string };
 
 const STDIN = ['--stdin', 'read one query a line (plain, or a JSON string) and print one JSON value a line'] as const;
+const AT = ['--at <revision-or-date>', 'read memory as it stood then'] as const;
 const read = (): Promise<typeof import('../../memory/read.ts')> => import('../../memory/read.ts');
 
-function withMemory<T>(work: (catalog: Catalog) => T | Promise<T>): Promise<T> {
-  return reading(currentContext(), work);
+async function withMemory<T>(work: (catalog: Catalog) => T | Promise<T>, at?: string): Promise<T> {
+  if (at === undefined) return reading(currentContext(), work);
+  return (await import('../../audit/past.ts')).readingAt(currentContext(), at, work);
 }
 
 export function row(record: StoredRecord): string {
@@ -41,11 +43,12 @@ async function answer<T>(
   describe: (value: T) => string[],
 ): Promise<void> {
   if (!flags.stdin && !words.length) throw new ByheartError('usage', 'Give a query, or --stdin.');
-  if (!flags.stdin) return print(flags, await withMemory((catalog) => ask(catalog, words.join(' '))), describe);
+  if (!flags.stdin)
+    return print(flags, await withMemory((catalog) => ask(catalog, words.join(' ')), flags.at), describe);
   const { createInterface } = await import('node:readline');
   for await (const line of createInterface({ input: process.stdin, crlfDelay: Number.POSITIVE_INFINITY })) {
     const query = (line.startsWith('"') && attempt((): string => JSON.parse(line))) || line;
-    writeOut(`${JSON.stringify(await withMemory((catalog) => ask(catalog, query)))}\n`);
+    writeOut(`${JSON.stringify(await withMemory((catalog) => ask(catalog, query), flags.at))}\n`);
   }
 }
 
@@ -55,23 +58,25 @@ export function registerRead(program: Command): void {
 
   filtered('list', 'list the active records, oldest first')
     .option('--all', 'also those that are done, retired, superseded or expired')
+    .option(...AT)
     .action(async (flags: Flags) => {
       const { listRecords } = await read();
-      print(flags, await withMemory((catalog) => listRecords(catalog, flags)), (records) =>
+      print(flags, await withMemory((catalog) => listRecords(catalog, flags), flags.at), (records) =>
         records.length ? records.map(row) : ['No records.'],
       );
     });
 
-  command(program, 'show <id>', 'show one record; any unique prefix of its id works').action(
-    async (id: string, flags: Flags) => {
+  command(program, 'show <id>', 'show one record; any unique prefix of its id works')
+    .option(...AT)
+    .action(async (id: string, flags: Flags) => {
       const { present } = await import('../../memory/present.ts');
-      const record = await withMemory((catalog) => present(catalog, catalog.find(id)));
+      const record = await withMemory((catalog) => present(catalog, catalog.find(id)), flags.at);
       print(flags, record, () => [`${'id:'.padEnd(12)}${record.id}`, ...describeDetails(record), '', record.text]);
-    },
-  );
+    });
 
   filtered('search [query...]', 'rank records by a query, completing and correcting its words')
     .option('--limit <n>', 'the most results (default 10)', wholeNumber)
+    .option(...AT)
     .option(...STDIN)
     .action(async (words: string[], flags: Flags) => {
       const { searchRecords } = await read();

@@ -1,0 +1,139 @@
+import { describeObjects } from '../git/objects.ts';
+import { Refs } from '../git/refs.ts';
+import type { Context } from '../memory/context.ts';
+import type { Catalog, Memory } from '../recall/catalog.ts';
+import type { Layer } from '../recall/layer.ts';
+import { survey } from '../recall/survey.ts';
+import { CONFIG_PATH } from '../record/paths.ts';
+import { FORMAT_VERSION } from '../record/vocabulary.ts';
+import { findStore, listStores } from '../store/stores.ts';
+import { type Scanned, scanFiles } from './contents.ts';
+import {
+  contradiction,
+  exampleFaults,
+  type Fault,
+  type FaultKind,
+  gateFaults,
+  lineOf,
+  linkFaults,
+  parentLoops,
+} from './faults.ts';
+import { closing, DetachedCatalog, openChosen, openRevision } from './past.ts';
+import { requireRevision } from './revision.ts';
+import { isRecord, type LiveFile } from './versions.ts';
+import { readWorkingFiles, type WorkingFiles, withWorkingFiles } from './working-files.ts';
+
+export interface Finding {
+  level: 'error' | 'warning';
+  kind: FaultKind;
+  store: string;
+  path: string;
+  line: number;
+  id?: string;
+  /** Never quotes a file that holds a secret. */
+  message: string;
+}
+
+export interface Report {
+  /** No finding is an error. */
+  ok: boolean;
+  /** How many records were checked. */
+  records: number;
+  findings: Finding[];
+}
+
+/** The index holds a config only when it is broken, but a sound one can hold a secret too. */
+function configOf({ store, shelf }: Layer, working: WorkingFiles | undefined): LiveFile[] {
+  const { config, snapshot } = shelf.state;
+  if (!config) return [];
+  const isEdited = shelf.state.key.startsWith('working') && working?.contents.has(CONFIG_PATH);
+  const blob = isEdited ? '' : describeObjects(store.repo, [`${snapshot.tip}:${CONFIG_PATH}`])[0]?.oid;
+  const message = `format: ${config.format} is newer than this byheart reads; upgrade byheart`;
+  const problem = config.format > FORMAT_VERSION ? { message, line: 1 } : undefined;
+  return blob === undefined ? [] : [{ store, path: CONFIG_PATH, blob, problem, doc: -1 }];
+}
+
+/** Gives the faults of one record. What concerns several is worked out once. */
+function examiner(catalog: Catalog, memories: Memory[]): (memory: Memory) => Promise<Fault[]> {
+  const nameOf = ({ store, record }: Memory): string => `${store.slot} ${record.id}`;
+  const paths = new Map<string, Set<string>>();
+  for (const memory of memories)
+    paths.set(nameOf(memory), (paths.get(nameOf(memory)) ?? new Set<string>()).add(memory.path));
+  const groups = new Map(survey(catalog).contradictions.flatMap((group) => group.map((id) => [id, group])));
+  const looped = parentLoops(memories);
+  return async (memory) => {
+    const { record, path } = memory;
+    const faults: Fault[] = [];
+    const [first, second] = paths.get(nameOf(memory)) as Set<string>;
+    const twin = first === path ? second : first;
+    if (twin) faults.push({ kind: 'duplicate', field: 'id', message: `id: ${record.id} is also the id of ${twin}` });
+    // A retired or finished record is history: it need not keep up with later changes.
+    if (record.status !== 'active') return faults;
+    if (looped.has(record.id) && record.parent !== record.id)
+      faults.push({ kind: 'link', field: 'parent', message: `parent: ${record.parent} leads back to this record` });
+    const group = groups.get(record.id);
+    if (group && catalog.isActive(memory)) faults.push(contradiction(memory, group));
+    return [...faults, ...linkFaults(catalog, memory), ...gateFaults(record), ...(await exampleFaults(record))];
+  };
+}
+
+function findingsOf({ file, content, secret }: Scanned, faults: Fault[]): Finding[] {
+  const { store, path, record, problem } = file;
+  const place = { store: store.name, path, id: record?.id };
+  if (secret) {
+    const message = `holds a secret (rule ${secret.rule}); revoke it, then say where it is kept and not what it is`;
+    return [{ level: 'error', kind: 'secret', ...place, line: secret.line, message }];
+  }
+  if (problem) return [{ level: 'error', kind: path === CONFIG_PATH ? 'config' : 'schema', ...place, ...problem }];
+  return faults.map((fault) => {
+    const { level = 'error', kind, message } = fault;
+    return { level, kind, ...place, line: lineOf(content, fault), message };
+  });
+}
+
+async function examine(context: Context, catalog: Catalog, layers: Layer[], working?: WorkingFiles): Promise<Report> {
+  const stores = new Set(layers.map(({ store }) => store));
+  const files: LiveFile[] = Array.from(catalog.index.live(), (doc) => catalog.memory(doc))
+    .filter(({ store, mark }) => stores.has(store) && mark !== 'gate-only')
+    .sort((a, b) => (a.path < b.path ? -1 : a.path > b.path ? 1 : 0));
+  const memories = files.filter(isRecord);
+  const faultsOf = examiner(catalog, memories);
+  const all = [...layers.flatMap((layer) => configOf(layer, working)), ...files];
+  const findings: Finding[] = [];
+  let done = 0;
+  for await (const scanned of scanFiles(all, working?.contents)) {
+    context.progress?.('Checking', ++done, all.length);
+    const faults = isRecord(scanned.file) ? await faultsOf(scanned.file) : [];
+    findings.push(...findingsOf(scanned, faults).sort((a, b) => a.line - b.line));
+  }
+  return { ok: findings.every(({ level }) => level !== 'error'), records: memories.length, findings };
+}
+
+/** Checks one commit's `memory/`, or with no revision, every store and the files that are not committed yet. */
+export async function checkMemory(context: Context, name?: string): Promise<Report> {
+  const { repo } = context;
+  if (name !== undefined) {
+    const revision = requireRevision(repo, name);
+    return closing(openRevision(context, revision), (catalog) =>
+      examine(context, catalog, [catalog.layerOf(revision.store) ?? []].flat()),
+    );
+  }
+  const refs = new Refs(repo);
+  const isMemoryCheckout = refs.target('HEAD')?.startsWith('refs/heads/byheart/');
+  const edited = findStore(repo, isMemoryCheckout ? 'team' : 'branch');
+  const working = readWorkingFiles(repo, edited);
+  const open = async (): Promise<Catalog> => {
+    // A checked-out proposal is what its reader wants checked.
+    const isProposal = isMemoryCheckout && refs.target('HEAD') !== edited.ref;
+    const live = await openChosen(context, ({ slot }) =>
+      isProposal && slot === edited.slot ? { tip: refs.resolve('HEAD') } : 'live',
+    );
+    const layers = listStores(repo).flatMap((store) =>
+      store.slot === edited.slot && working.paths.length
+        ? withWorkingFiles(store, live.layerOf(store), working)
+        : (live.layerOf(store) ?? []),
+    );
+    return new DetachedCatalog(repo, layers);
+  };
+  return closing(open(), (catalog) => examine(context, catalog, catalog.layers, working));
+}

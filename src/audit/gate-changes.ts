@@ -1,0 +1,89 @@
+import type { Memory } from '../recall/catalog.ts';
+import { isArmed } from '../recall/gates.ts';
+import { ACTION_KINDS, type ActionKind, gateOf } from '../record/standing.ts';
+import { type Gate, stricter } from '../record/vocabulary.ts';
+import type { DetachedCatalog } from './past.ts';
+import { isRecord, type LiveFile } from './versions.ts';
+
+/** One side of a change. */
+export interface Side {
+  catalog: DetachedCatalog;
+  file: LiveFile | undefined;
+}
+
+interface Stop {
+  /** Such as `command "git push main"`. */
+  trigger: string;
+  gate: Gate;
+}
+
+const NOUNS: Record<ActionKind, string> = { commands: 'command', paths: 'path', tools: 'tool' };
+
+function armedOn({ catalog, file }: Side, branch: string | undefined): boolean {
+  return isRecord(file) && catalog.on(branch, () => isArmed(catalog, file));
+}
+
+/** The triggers that hold a call back, on the record's own branch if it has one. */
+function stopsOf(side: Side): Stop[] {
+  const record = side.file?.record;
+  if (!record?.triggers) return [];
+  const stops = ACTION_KINDS.flatMap((kind) =>
+    (record.triggers?.[kind] ?? []).map((pattern) => ({
+      trigger: `${NOUNS[kind]} "${pattern}"`,
+      gate: gateOf(record, kind),
+    })),
+  ).filter(({ gate }) => gate !== 'inform');
+  return stops.length && armedOn(side, record.branch) ? stops : [];
+}
+
+const gateFor = (stops: Stop[], trigger: string): Gate =>
+  stops.find((stop) => stop.trigger === trigger)?.gate ?? 'inform';
+const exceeds = (a: Gate, b: Gate): boolean => stricter(b, a) !== b;
+const end = (expires: string | undefined): number =>
+  expires ? Date.parse(expires.includes('T') ? expires : `${expires}T23:59:59.999Z`) : Number.POSITIVE_INFINITY;
+
+/** What a change holds back that was let through, and each way in which it holds back less. */
+export function gateChanges(before: Side, after: Side): { armed: string[]; weakened: string[] } {
+  const [old, current] = [stopsOf(before), stopsOf(after)];
+  const [was, is] = [before.file?.record, after.file?.record];
+  const widened = was?.branch !== undefined && was.branch !== is?.branch;
+  const scope = `${is?.branch ? `, on the branch ${is.branch}` : ''}${is?.expires ? `, until ${is.expires}` : ''}`;
+  const armed = current
+    .filter(({ trigger, gate }) => widened || exceeds(gate, gateFor(old, trigger)))
+    .map(({ trigger, gate }) => `${gate} on ${trigger}${scope}`);
+  if (!old.length) return { armed, weakened: [] };
+  const whole = weakeningOf(before, after).map(
+    (how) => `${how} (was ${old.map(({ trigger, gate }) => `${gate} on ${trigger}`).join(', ')})`,
+  );
+  const parts = (is && armedOn(after, is.branch) ? old : []).flatMap(({ trigger, gate }) => {
+    const now = gateFor(current, trigger);
+    if (!exceeds(gate, now)) return [];
+    const kept = ACTION_KINDS.some((kind) =>
+      is?.triggers?.[kind]?.some((one) => trigger === `${NOUNS[kind]} "${one}"`),
+    );
+    return kept ? `lowered from ${gate} to ${now} on ${trigger}` : `trigger dropped: ${trigger} (was ${gate})`;
+  });
+  return { armed, weakened: [...whole, ...parts] };
+}
+
+function weakeningOf(before: Side, after: Side): string[] {
+  const was = (before.file as Memory).record;
+  const { catalog, file } = after;
+  if (!isRecord(file)) return [file ? 'its file can no longer be read' : 'removed'];
+  const { id, status, branch, expires } = file.record;
+  // A successor that is scoped to a branch lifts the gate there alone, and that branch may be the default one.
+  const successors = catalog.tagged('supersedes', id).filter((next) => {
+    const where = next.record.branch ?? branch;
+    const lifts = next.store === file.store && catalog.on(where, () => catalog.successors(file).includes(next));
+    return lifts && armedOn(before, where ?? was.branch);
+  });
+  const superseded = successors.map(
+    ({ record }) => `superseded by ${record.id}${record.branch ? ` on the branch ${record.branch}` : ''}`,
+  );
+  if (status !== 'active') return superseded.length ? superseded : [status];
+  return [
+    ...superseded,
+    ...(branch && branch !== was.branch ? [`limited to the branch ${branch}`] : []),
+    ...(end(expires) < end(was.expires) ? [`expires on ${expires}`] : []),
+  ];
+}
