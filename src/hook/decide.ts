@@ -24,6 +24,8 @@ export async function decide(repo: Repo, event: HookEvent, reminds: boolean): Pr
 async function attemptTurn(repo: Repo, event: HookEvent, reminds: boolean): Promise<Answer> {
   const session = new Session(repo, event.session, event.agent?.id);
   if (!session.events.length) session.note({ is: 'opened', session: event.session, client: event.client.name });
+  if (event.compaction && session.firstTime(`compaction ${event.compaction}`))
+    session.note({ is: 'reset', owed: true });
   if (event.kind === 'forgot') {
     session.note({ is: 'reset', owed: true });
     session.flush();
