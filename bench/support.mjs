@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url';
 export const DIST = resolve(fileURLToPath(new URL('..', import.meta.url)), process.env.BYHEART_DIST ?? 'dist');
 export const CLI = join(DIST, 'bin/byheart.cjs');
 export const SCRATCH = realpathSync(mkdtempSync(join(tmpdir(), 'byheart-bench-')));
-process.on('exit', () => process.env.BYHEART_KEEP || rmSync(SCRATCH, { recursive: true, force: true, maxRetries: 5 }));
+process.on('exit', () => rmSync(SCRATCH, { recursive: true, force: true, maxRetries: 5 }));
 
 /** Nothing is inherited. With NODE_EXTRA_CA_CERTS set, Node starts three times slower and every ratio flatters. */
 export const ENV = { PATH: process.env.PATH, HOME: join(SCRATCH, 'home'), GIT_CONFIG_NOSYSTEM: '1' };

@@ -23,6 +23,12 @@ const LIBRARIES = {
   setup: ['@clack/prompts', 'jsonc-parser', 'smol-toml'],
 };
 
+/** A library whose modules are listed here is cut down to these names. */
+const NAMES_USED = {
+  '@modelcontextprotocol/server': ['McpServer'],
+  '@modelcontextprotocol/server/stdio': ['serveStdio'],
+};
+
 /** Loading these costs a hook milliseconds, so each is required at its first call and not at its import. */
 const LAZY_BUILTINS = {
   'node:child_process': ['spawn', 'spawnSync', 'execFileSync'],
@@ -50,9 +56,10 @@ async function bundle(options) {
     // yaml's Node build reads process.env for every token.
     alias: {
       yaml: './node_modules/yaml/browser/index.js',
-      'js-yaml': unused,
+      'js-yaml': './node_modules/js-yaml/dist/js-yaml.mjs',
       debug: unused,
       '@secretlint/profiler': unused,
+      '@modelcontextprotocol/server/_shims': join(root, 'scripts/shims/mcp.mjs'),
     },
     ...options,
   });
@@ -108,12 +115,10 @@ const own = (entry, libraryFolder = '.', options = {}) =>
 
 const library = (names) => {
   const parts = names.map((name) => `require('${name}')`);
-  return bundle({
-    stdin: {
-      contents: `module.exports = ${parts.length > 1 ? `Object.assign({}, ${parts})` : parts}`,
-      resolveDir: root,
-    },
-  });
+  const contents = names.every((name) => NAMES_USED[name])
+    ? names.map((name) => `export { ${NAMES_USED[name]} } from '${name}';`).join('')
+    : `module.exports = ${parts.length > 1 ? `Object.assign({}, ${parts})` : parts}`;
+  return bundle({ stdin: { contents, resolveDir: root } });
 };
 
 const files = Object.fromEntries(

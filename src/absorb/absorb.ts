@@ -120,9 +120,7 @@ function targetOf(catalog: Catalog, store: Store): Target {
   const all = [...new Set(catalog.index.values('absorbed'))]
     .sort()
     .flatMap((file) => catalog.tagged('absorbed', file))
-    .filter(({ record, store }) =>
-      [undefined, projects.get(store.slot)].includes(record.absorbed?.project as string | undefined),
-    );
+    .filter(({ record, store }) => [undefined, projects.get(store.slot)].includes(record.absorbed?.project));
   const isOwn = (memory: Memory): boolean => memory.store.slot === store.slot;
   const moved = new Set(
     all.filter((memory) => !isOwn(memory)).map(({ record }) => `${readStamp(record).key} ${record.absorbed?.file}`),

@@ -8,10 +8,10 @@ import { readBlobs } from '../git/objects.ts';
 import type { Catalog, Memory } from '../recall/catalog.ts';
 import { isArmed } from '../recall/gates.ts';
 import { lineAt } from '../record/front-matter.ts';
-import { OVERSIZE, parseRecord, withDefaults } from '../record/parse.ts';
+import { inOrder, OVERSIZE, parseRecord, withDefaults } from '../record/parse.ts';
 import { pathFor } from '../record/paths.ts';
 import { printRecord, reprintRecord } from '../record/print.ts';
-import { fieldsSchema, type MemoryRecord } from '../record/schema.ts';
+import type { MemoryRecord } from '../record/schema.ts';
 import { findSecrets } from '../record/secrets.ts';
 import { MAX_RECORD_BYTES, needsPerson } from '../record/vocabulary.ts';
 import type { Store } from '../store/stores.ts';
@@ -60,7 +60,7 @@ export async function prepareEdits(
     }
     // Parsing what was just printed would double the time of a large import.
     const { text, ...fields } = record;
-    return { path, content: printRecord(record), record: withDefaults(path, fieldsSchema.parse(fields), text) };
+    return { path, content: printRecord(record), record: withDefaults(path, inOrder(fields), text) };
   });
   const name = (i: number): string => edits[i]?.label ?? 'the record';
   const oversize = files.flatMap(({ content }, i) =>

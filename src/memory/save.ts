@@ -3,7 +3,7 @@ import { ByheartError } from '../base/errors.ts';
 import type { Identity } from '../git/identity.ts';
 import { Refs } from '../git/refs.ts';
 import type { Catalog, Memory } from '../recall/catalog.ts';
-import { likenessOf } from '../recall/likeness.ts';
+import { ranked } from '../recall/relevant.ts';
 import { parseDraft } from '../record/parse.ts';
 import { makeId } from '../record/paths.ts';
 import type { Draft, MemoryRecord } from '../record/schema.ts';
@@ -13,8 +13,11 @@ import type { Store } from '../store/stores.ts';
 import { cite } from './cite.ts';
 import type { Context } from './context.ts';
 import type { Edit } from './edits.ts';
+import { likenessOf } from './likeness.ts';
 import { chooseStore, type Receipt, reported } from './receipt.ts';
 import { type Plan, writeMemory } from './write.ts';
+
+const TWIN_CANDIDATES = 12;
 
 export type Saved = Pick<Receipt, 'record' | 'duplicate' | 'contradicts'> & { path?: string };
 
@@ -116,7 +119,9 @@ function findTwin(catalog: Catalog, store: Store, record: MemoryRecord): Memory 
   const agrees = (old: MemoryRecord): boolean =>
     (['type', 'branch', 'parent', 'expires', 'status'] as const).every((name) => old[name] === record[name]) &&
     (!old.key || !record.key || old.key === record.key);
-  const alike = catalog.tagged('like', likenessOf(record.text));
+  const likeness = likenessOf(record.text);
+  const closest = ranked(catalog, record.text, { limit: TWIN_CANDIDATES }, (old) => old.record.status === 'active');
+  const alike = closest.map(({ memory }) => memory).filter((old) => likenessOf(old.record.text) === likeness);
   return alike.find(
     (old) => old.store.slot === store.slot && !old.record.absorbed && agrees(old.record) && catalog.isActive(old),
   );

@@ -6,7 +6,6 @@ import { analyze } from '../search/analyze.ts';
 import type { Description } from '../search/segment-writer.ts';
 import { claimOf } from './evidence.ts';
 import type { Entry } from './layer.ts';
-import { likenessOf } from './likeness.ts';
 
 type Pairs = [string, string][];
 
@@ -41,7 +40,7 @@ function describeGate(record: MemoryRecord, tags: Pairs, listed: Pairs): void {
 
 function describeActive(record: MemoryRecord, tags: Pairs, listed: Pairs): void {
   const { id, key, triggers } = record;
-  tags.push(['active', record.type], ['like', likenessOf(record.text)]);
+  tags.push(['active', record.type]);
   if (isStanding(record) && record.type !== 'handoff') {
     tags.push(['standing', record.type !== 'directive' ? 'other' : record.source === 'person' ? 'stated' : 'unstated']);
   }

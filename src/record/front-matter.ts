@@ -1,5 +1,7 @@
 import matter from 'gray-matter';
+import { CORE_SCHEMA, load } from 'js-yaml';
 import { type Document, parseDocument } from 'yaml';
+import { attempt } from '../base/files.ts';
 
 /** Why a file cannot be read, and where. */
 export interface Problem {
@@ -48,6 +50,17 @@ export function splitFile(content: string): Parts | Problem {
 
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split('\n').length;
+}
+
+/**
+ * The value of YAML whose spelling does not matter, read five times faster than `readYaml` can: that keeps the
+ * first index of a large store short. Undefined for errors, comments, anchors, tags and numbers, which need the source.
+ */
+export function readPlainYaml(source: string): unknown {
+  const hasNumber = (value: unknown): boolean =>
+    typeof value === 'number' || (typeof value === 'object' && value !== null && Object.values(value).some(hasNumber));
+  const value = /[#&!]/.test(source) ? undefined : attempt(() => load(source, { schema: CORE_SCHEMA }));
+  return hasNumber(value) ? undefined : value;
 }
 
 /** `firstLine` is the line of the file on which the YAML starts. */

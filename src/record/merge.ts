@@ -63,18 +63,20 @@ function mergeRecord(path: string, versions: Versions): Merged {
     clash ||= !WHOLE.includes(field);
     return other;
   }) as MemoryRecord;
-  // New words must not vanish into a record that someone retired without having read them.
-  const closes = (side: MemoryRecord, other: MemoryRecord): boolean =>
-    side.status === 'retired' && base?.status !== 'retired' && other.status === 'active' && side.text !== merged.text;
-  if (clash || closes(ours, theirs) || closes(theirs, ours)) return undefined;
+  if (clash) return undefined;
+  // A person vouched for the old words, not for what an agent wrote in their place meanwhile.
+  const writers = [ours, theirs].filter(({ text }) => text === merged.text);
+  if (writers.every(({ source }) => source === 'agent')) merged.source = 'agent';
 
-  // Both sides reprinted with the same fields differ only in what was typed around them, such as comments.
-  const comments = (content = ''): string[] => commentsOf(content);
-  const added = comments(versions.ours).filter((line) => !comments(versions.base).includes(line));
-  const useOurs = added.length > 0 && isDeepStrictEqual(comments(versions.theirs), comments(versions.base));
-  let content = useOurs ? reprintRecord(versions.ours, ours, merged) : reprintRecord(versions.theirs, theirs, merged);
-  const missing = added.filter((line) => !comments(content).includes(line));
-  content = content.replace('---\n', () => `---\n${missing.map((line) => `#${line}\n`).join('')}`);
+  // The side that changed its comments is the one to reprint. Where both did, ours go on top.
+  const [was = [], mine = [], others = []] = [versions.base ?? '', versions.ours, versions.theirs].map(commentsOf);
+  const keepsOurs = isDeepStrictEqual(others, was) && !isDeepStrictEqual(mine, was);
+  const added = keepsOurs ? [] : mine.filter((line) => !was.includes(line) && !others.includes(line));
+  if (!keepsOurs && !added.length && isDeepStrictEqual(merged, theirs)) return versions.theirs;
+  const printed = keepsOurs
+    ? reprintRecord(versions.ours, ours, merged)
+    : reprintRecord(versions.theirs, theirs, merged);
+  const content = printed.replace('---\n', (fence) => fence + added.map((line) => `${line}\n`).join(''));
   // Two valid edits can add up to an invalid record, for instance one past the size limit.
   return parseRecord(path, content).value ? content : undefined;
 }
@@ -82,7 +84,7 @@ function mergeRecord(path: string, versions: Versions): Merged {
 function commentsOf(content: string): string[] {
   const parts = splitFile(content);
   const tokens = isProblem(parts) ? [] : [...new Lexer().lex(parts.header ?? '')];
-  return tokens.filter((token, i) => token[0] === '#' && tokens[i - 1] !== CST.SCALAR).map((token) => token.slice(1));
+  return tokens.filter((token, i) => token[0] === '#' && tokens[i - 1] !== CST.SCALAR);
 }
 
 /** Where both set one key, the shared value stands. */
@@ -90,6 +92,7 @@ function mergeConfig(versions: Versions): Merged {
   const [base, ours, theirs] = [versions.base, versions.ours, versions.theirs].map((text) => parseConfig(text).value);
   if (!ours || !theirs) return undefined;
   const merged = mergeValues(base, ours, theirs, (_, other) => other) as Record<string, unknown>;
+  if (isDeepStrictEqual(merged, theirs)) return versions.theirs;
   const document = parseDocument(cleanText(versions.theirs));
   for (const key of new Set([...Object.keys(theirs), ...Object.keys(merged)])) {
     if (merged[key] === undefined) document.delete(key);
@@ -108,8 +111,13 @@ export function rivalOf(
   { ours, theirs }: Partial<Versions>,
 ): { path: string; content?: string } {
   const id = makeId(`${path} ${blob}`);
-  const [mine, other] = [ours, theirs].map((content) => typeOfPath(path) && parseRecord(path, content).value);
-  if (!mine || !ours) return { path: typeOfPath(path) ? `${path.slice(0, -3)}-${id}.md` : `${path}.${id}` };
-  const contradicts = [...new Set([...(mine.contradicts ?? []), other?.id ?? mine.id])];
-  return { path: pathFor(mine.type, id), content: reprintRecord(ours, mine, { ...mine, id, contradicts }) };
+  const [mine, other] = [ours, theirs].map((content) =>
+    typeOfPath(path) ? parseRecord(path, content).value : undefined,
+  );
+  if (mine && ours) {
+    const contradicts = [...new Set([...(mine.contradicts ?? []), other?.id ?? mine.id])];
+    const rival = { path: pathFor(mine.type, id), content: reprintRecord(ours, mine, { ...mine, id, contradicts }) };
+    if (parseRecord(rival.path, rival.content).value) return rival;
+  }
+  return { path: typeOfPath(path) ? `${path.slice(0, -'.md'.length)}-${id}.md` : `${path}.${id}` };
 }

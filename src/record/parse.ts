@@ -1,7 +1,16 @@
 import { type Document, isMap, isNode, isScalar, visit } from 'yaml';
 import type * as z from 'zod/mini';
 import { ByheartError, explain } from '../base/errors.ts';
-import { cleanText, isProblem, lineAt, type Problem, readYaml, splitFile, trimBody } from './front-matter.ts';
+import {
+  cleanText,
+  isProblem,
+  lineAt,
+  type Problem,
+  readPlainYaml,
+  readYaml,
+  splitFile,
+  trimBody,
+} from './front-matter.ts';
 import { idOfPath, typeOfPath } from './paths.ts';
 import { type Config, configSchema, type Draft, type Fields, fieldsSchema, type MemoryRecord } from './schema.ts';
 import { isMapping, knownKey, tidyConfig, tidyFields } from './tidy.ts';
@@ -34,6 +43,14 @@ export function parseRecord(path: string, content: Uint8Array | string | undefin
   if (fields.problem) return fields;
   const record = withDefaults(path, fields.value, parts.body);
   return record.text ? { value: record } : { problem: { message: 'the record has no text', line: 1 } };
+}
+
+/** Known fields in the schema's order, as parsing gives them, then the others. */
+export function inOrder(fields: Fields): Fields {
+  const ordered: Fields = {};
+  for (const name of [...FIELD_NAMES, ...Object.keys(fields)])
+    if (fields[name] !== undefined) ordered[name] = fields[name];
+  return ordered;
 }
 
 export function withDefaults(path: string, fields: Fields, text: string): MemoryRecord {
@@ -88,6 +105,9 @@ function checkFields(value: unknown): Checked<Fields> {
 }
 
 function parseYaml<T>(source: string, firstLine: number, checker: (value: unknown) => Checked<T>): Parsed<T> {
+  const plain = readPlainYaml(source);
+  const quick = plain ? checker(plain) : undefined;
+  if (quick && 'value' in quick) return quick;
   const document = readYaml(source, firstLine);
   if (isProblem(document)) return { problem: document };
   let checked: Checked<T>;

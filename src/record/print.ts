@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Document, isMap, isScalar } from 'yaml';
 import { ByheartError } from '../base/errors.ts';
 import { isProblem, joinFile, readYaml, splitFile } from './front-matter.ts';
-import { FIELD_NAMES, keepAsTyped } from './parse.ts';
+import { FIELD_NAMES, inOrder, keepAsTyped } from './parse.ts';
 import type { MemoryRecord } from './schema.ts';
 import { knownKey } from './tidy.ts';
 
@@ -10,11 +10,7 @@ const OPTIONS = { aliasDuplicateObjects: false };
 
 /** A new file. Known fields come in the schema's order, and the default status is left out. */
 export function printRecord({ text, ...fields }: MemoryRecord): string {
-  const ordered = new Map<string, unknown>();
-  for (const name of [...FIELD_NAMES, ...Object.keys(fields)]) {
-    if (fields[name] !== undefined) ordered.set(name, fields[name]);
-  }
-  if (fields.status === 'active') ordered.delete('status');
+  const ordered = inOrder({ ...fields, status: fields.status === 'active' ? undefined : fields.status });
   return joinFile(new Document(ordered, OPTIONS), text);
 }
 

@@ -4,8 +4,11 @@ import { CONFIDENCES, GATES, KINDS, SOURCES, STATUSES, TYPES } from './vocabular
 
 z.config(en());
 
-const about = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> =>
-  z.optional(schema).check(z.describe(description));
+function about<T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> {
+  const optional = z.optional(schema);
+  z.globalRegistry.add(optional, { description });
+  return optional;
+}
 
 const line = z.string().check(z.minLength(1), z.maxLength(1000));
 const lines = z.array(line).check(z.maxLength(200));
@@ -73,7 +76,13 @@ export const fieldsSchema = z.looseObject({
   ),
   closed: about(z.looseObject(stamp), 'Who marked the record done'),
   absorbed: about(
-    z.looseObject({ file: line, digest: line }),
+    z.looseObject({
+      file: line,
+      digest: line,
+      gone: about(z.boolean(), 'Retired because its source went, so it returns if that does'),
+      asked: about(line, 'For a file that was named and not found: the form it was read as'),
+      project: about(line, 'The project, in a store that several share'),
+    }),
     'The instruction file that the record came from, and a digest of what was taken',
   ),
 });

@@ -1,4 +1,3 @@
-import { digest } from '../base/hash.ts';
 import { stem } from '../search/analyze.ts';
 
 const FILLER = new Set(
@@ -14,19 +13,7 @@ export function likenessOf(text: string): string {
   const words: string[] = [];
   for (const token of plain.split(/[\s，。、！？]+/)) {
     const word = token.replace(/^["'`(*“]{1,4}|[.,;:!?"'`)*”]{1,4}$/g, '');
-    if (word && !FILLER.has(word)) words.push(/^[a-z]{5,}$|^use[sd]?$/.test(word) ? cachedStem(word) : word);
+    if (word && !FILLER.has(word)) words.push(/^[a-z]{5,}$|^use[sd]?$/.test(word) ? stem(word) : word);
   }
-  return digest(words.join(' ') || text);
-}
-
-const stems = new Map<string, string>();
-
-function cachedStem(word: string): string {
-  let found = stems.get(word);
-  if (found === undefined) {
-    if (stems.size > 200_000) stems.clear();
-    found = stem(word);
-    stems.set(word, found);
-  }
-  return found;
+  return words.join(' ') || text;
 }
