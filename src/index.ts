@@ -6,6 +6,7 @@ import type { LogEntry, LogFilter } from './audit/log.ts';
 import type { Undone } from './audit/undo.ts';
 import type { Why } from './audit/why.ts';
 import type { Progress } from './base/progress.ts';
+import type { CodeAnswer, CodeResult } from './code/search.ts';
 import { requireRepo } from './git/locate.ts';
 import { type Context, reading } from './memory/context.ts';
 import { type Goals, goalsOf } from './memory/goals.ts';
@@ -35,6 +36,8 @@ export type { Evidence, Fields, Triggers } from './record/schema.ts';
 export type { Gate, RecordType } from './record/vocabulary.ts';
 export type {
   Changes,
+  CodeAnswer,
+  CodeResult,
   Delivery,
   DeliveryFilter,
   Diff,
@@ -181,6 +184,11 @@ export class Byheart {
   /** Faults are in the report; they are not thrown. */
   async check(revision?: string): Promise<Report> {
     return (await import('./audit/check.ts')).checkMemory(this.context, revision);
+  }
+
+  /** Searches the committed code. The first call builds its index. */
+  async code(query: string, { limit }: { limit?: number } = {}): Promise<CodeAnswer> {
+    return (await import('./code/search.ts')).searchCode(this.context, query, limit);
   }
 
   private async read<T>({ at }: PastOptions = {}, work: (catalog: Catalog) => T | Promise<T>): Promise<T> {

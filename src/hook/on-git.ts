@@ -1,8 +1,11 @@
+import { followHead } from '../code/place.ts';
 import { locate } from '../git/locate.ts';
 import { openCatalog } from '../recall/open.ts';
 
-/** After a commit, checkout or merge: updates the index, so that the next reader does not have to. */
+/** After a commit, checkout or merge: updates the indexes, so that the next reader does not have to. */
 export async function onGitEvent(cwd: string): Promise<void> {
   const repo = locate(cwd);
-  if (repo) (await openCatalog(repo, { hurried: true })).close();
+  if (!repo) return;
+  followHead(repo);
+  (await openCatalog(repo, { hurried: true })).close();
 }

@@ -1,5 +1,6 @@
 import { RUN } from '../base/bundle.ts';
 import { readJson } from '../base/files.ts';
+import { followHead } from '../code/place.ts';
 import { HOW_TO_SAVE } from '../recall/how-to.ts';
 import { frame, inline } from '../recall/render.ts';
 import { type InboxItem, inboxFolder } from '../session/inbox.ts';
@@ -8,10 +9,12 @@ import type { Turn } from './turn.ts';
 
 export function onStop(turn: Turn<'stop'>): Answer {
   const { event, session } = turn;
-  if (!turn.reminds || !event.mayHold || event.agent) return {};
+  const failure = followHead(turn.repo);
+  const notice = failure && session.firstTime('code-notice') ? `byheart: ${inline(failure)}` : undefined;
+  if (!turn.reminds || !event.mayHold || event.agent) return { notice };
   const reasons = [...unsavedRequests(turn), ...missingHandoff(turn)];
   // Some clients put no cap on holds, so one that cannot be recorded is not made.
-  return reasons.length && session.flush() ? { hold: frame(reasons) } : {};
+  return reasons.length && session.flush() ? { hold: frame(reasons), notice } : { notice };
 }
 
 /** Only a commit takes an item out of the inbox, so a save that was tried and refused still counts as missing. */

@@ -1,5 +1,8 @@
-import { ByheartError } from '../base/errors.ts';
-import { querying } from './read-tools.ts';
+import { describeAnswer } from '../code/describe.ts';
+import { searchCode } from '../code/search.ts';
+import { inline } from '../recall/render.ts';
+import { check } from './input.ts';
+import { MOST_RESULTS, querying } from './read-tools.ts';
 import type { Tool } from './tool.ts';
 
 export const code: Tool = {
@@ -9,7 +12,9 @@ export const code: Tool = {
     'Find where something is handled in the committed code, by plain words or names. Gives path, line, snippet and the records that cite the file.',
   effect: 'reads',
   shape: querying,
-  run() {
-    throw new ByheartError('usage', 'Code search is not in this build.', 'Use git grep.');
+  async run(call, args) {
+    const { query, limit = 10 } = check(querying, args);
+    const answer = await searchCode(call, query, Math.min(limit, MOST_RESULTS));
+    return [...(answer.warning ? [inline(answer.warning)] : []), ...describeAnswer(answer)];
   },
 };

@@ -1,6 +1,7 @@
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { explain, isByheartError } from '../base/errors.ts';
+import type { Progress } from '../base/progress.ts';
 import { VERSION } from '../base/version.ts';
 import { requireRepo } from '../git/locate.ts';
 import { fields, text } from '../harness/adapter.ts';
@@ -43,7 +44,7 @@ function createServer(cwd: string): McpServer {
         const client =
           fields(mcpReq.envelope)['io.modelcontextprotocol/clientInfo'] ?? server.server.getClientVersion();
         const caller = announced?.agent ? announced : { agent: agentName(client), session: mcpSession(mcpReq._meta) };
-        const blocks = await tool.run({ repo, cwd, caller, connection }, input.read(raw));
+        const blocks = await tool.run({ repo, cwd, caller, connection, progress: progressOf(mcpReq) }, input.read(raw));
         return { content: [{ type: 'text', text: bounded(blocks) }] };
       } catch (error) {
         return { isError: true, content: [{ type: 'text', text: failure(error) }] };
@@ -53,6 +54,20 @@ function createServer(cwd: string): McpServer {
     server.registerTool(name, { title, description, inputSchema: input.advertised, annotations: hints(tool) }, answer);
   }
   return server;
+}
+
+/** For a client that asked to hear how a long call is going. The protocol wants a count that only rises. */
+function progressOf(request: ServerContext['mcpReq']): Progress | undefined {
+  const progressToken = request._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let next = Date.now() + 500;
+  let progress = 0;
+  return (work, done, total) => {
+    if (Date.now() < next) return;
+    next = Date.now() + 500;
+    const params = { progressToken, progress: ++progress, message: `${work} ${done} of ${total}` };
+    request.notify({ method: 'notifications/progress', params }).catch(() => {});
+  };
 }
 
 function hints({ effect }: Tool): Record<string, boolean> {

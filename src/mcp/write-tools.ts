@@ -8,7 +8,7 @@ import { completeRecord, confirmRecord, editRecord, forgetRecord, moveRecord } f
 import { saveRecord } from '../memory/save.ts';
 import { inert, inline } from '../recall/render.ts';
 import { fieldsSchema, triggersSchema } from '../record/schema.ts';
-import { knownKey, splitCommas } from '../record/tidy.ts';
+import { isMapping, knownKey, splitCommas } from '../record/tidy.ts';
 import { TYPES } from '../record/vocabulary.ts';
 import { dropFromInbox, readInbox } from '../session/inbox.ts';
 import { type Arguments, check, type Shape } from './input.ts';
@@ -90,7 +90,7 @@ const revising = {
 const undescribed = (shape: Shape): Shape =>
   Object.fromEntries(Object.entries(shape).map(([name, schema]) => [name, schema.check(z.describe(''))]));
 
-function removals(names: string[], triggers: unknown): Arguments {
+function removals(names: string[], triggers: unknown = {}): Arguments {
   const removed: Arguments = {};
   const kinds: Arguments = {};
   for (const typed of names.flatMap(splitCommas)) {
@@ -100,7 +100,9 @@ function removals(names: string[], triggers: unknown): Arguments {
     else if (name) removed[name] = null;
     else throw new ByheartError('usage', `unset: ${typed} is not a field that can be removed.`);
   }
-  return { ...(Object.keys(kinds).length > 0 && { triggers: { ...(triggers as object), ...kinds } }), ...removed };
+  // Triggers that are no object are left for the core to refuse.
+  if (!Object.keys(kinds).length || !isMapping(triggers)) return removed;
+  return { triggers: { ...triggers, ...kinds }, ...removed };
 }
 
 export const revise: Tool = {

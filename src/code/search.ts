@@ -1,0 +1,67 @@
+import { rmSync } from 'node:fs';
+import { ByheartError } from '../base/errors.ts';
+import { attempt } from '../base/files.ts';
+import { requireRoot } from '../git/locate.ts';
+import { type Context, reading } from '../memory/context.ts';
+import { present, type StoredRecord } from '../memory/present.ts';
+import { CitedFiles } from '../recall/evidence.ts';
+import { Reader } from '../search/reader.ts';
+import { closeShelf, manifestPath } from '../search/shelf.ts';
+import { choose, type Found } from './choose.ts';
+import { type Chunk, versionOf } from './chunks.ts';
+import { openCodeIndex } from './open.ts';
+import { codeFolder, headOf } from './place.ts';
+
+export interface CodeResult {
+  /** From the repository root. */
+  path: string;
+  line: number;
+  /** The commit that was searched. `line` and `snippet` are as of then. */
+  commit: string;
+  /** That line and up to two more. */
+  snippet: string;
+  /** The file in the working tree differs from that commit's, or is gone. */
+  changed: boolean;
+  /** The active records that cite the file. */
+  records: StoredRecord[];
+}
+
+export interface CodeAnswer {
+  commit: string;
+  results: CodeResult[];
+  /** Why an older commit than HEAD was searched, or why the index was not stored. */
+  warning?: string;
+}
+
+/** Searches the files of HEAD. Builds the index on first use, and updates it when it is behind. */
+export async function searchCode(context: Context, query: string, limit = 10): Promise<CodeAnswer> {
+  const { repo, progress } = context;
+  const files = CitedFiles.under(requireRoot(repo));
+  const head = headOf(repo);
+  if (!query.trim()) throw new ByheartError('usage', 'The query is empty.', 'Say what to find.');
+  if (!Number.isInteger(limit) || limit < 1) throw new ByheartError('usage', 'limit must be a whole number above 0.');
+  if (!head) throw new ByheartError('not-found', 'There is no commit to search.', 'Commit the code first.');
+  const ask = async (): Promise<Omit<CodeAnswer, 'results'> & { found: Found[] }> => {
+    const { shelf, warning } = await openCodeIndex(repo, head, progress);
+    try {
+      return { commit: shelf.state.commit as string, warning, found: choose(new Reader<Chunk>([shelf]), query, limit) };
+    } finally {
+      closeShelf(shelf);
+    }
+  };
+  const { commit, warning, found } = await ask().catch((error: unknown) => {
+    if (error instanceof ByheartError) throw error;
+    // Damage that the index's checks missed shows up as an error, and the index can be made again.
+    attempt(() => rmSync(manifestPath(codeFolder(repo))));
+    return ask();
+  });
+  const results = await reading(context, (catalog) =>
+    found.map(({ path, line, snippet, version }): CodeResult => {
+      const now = files.lines(path);
+      const citing = catalog.tagged('cites', path).filter((memory) => catalog.applies(memory));
+      const records = citing.map((memory) => present(catalog, memory));
+      return { path, line, commit, snippet, changed: !now || versionOf(now) !== version, records };
+    }),
+  );
+  return { commit, results, warning };
+}

@@ -1,0 +1,56 @@
+import { isTrue, localConfig } from '../git/config.ts';
+import type { Repo } from '../git/locate.ts';
+import { git } from '../git/run.ts';
+import { VENDORED } from '../harness/settings/files.ts';
+import { typeOfPath } from '../record/paths.ts';
+
+export const MAX_FILE_BYTES: number = 1024 * 1024;
+
+const VENDORED_PATH =
+  /(^|\/)(node_modules|bower_components|jspm_packages|_?vendor(s|ed)?|(third|3rd)[-_]?party|Pods|site-packages|\.venv|\.yarn)\//i;
+const GENERATED_FOLDER = /(^|\/)(dist|__generated__|__snapshots__|\.next|\.nuxt)\//;
+const GENERATED_NAME =
+  /([.-]min\.([cm]?js|css)|\.(map|snap|svg|lock|lockfile)|[.-]lock\.(json|ya?ml|hcl)|\.pb\.(go|cc|h)|_pb2(_grpc)?\.py|\.(generated|designer)\.\w+|\.g\.dart|(^|\/)(go\.sum|npm-shrinkwrap\.json|Package\.resolved|\.pnp\.c?js))$/i;
+const KEY_FILE = /(^|\/)(\.env(\.(?!example$|sample$|template$)[^/]+)?|id_(rsa|ecdsa|ed25519))$|\.(pem|key)$/i;
+const PROSE = /\.(md|mdx|markdown|rst|txt|adoc|tex)$/i;
+const GENERATED_MARK =
+  /@generated\b|generated\b.*\bdo not (edit|modify)|do not (edit|modify)\b.*generated|this (file|code) (is|was|has been) (auto-?|automatically )?generated|^\W*(auto-?|automatically )generated(\W*$| by| from| file| code)/i;
+const ATTRIBUTES = ['linguist-vendored', 'linguist-generated', 'binary'];
+
+export const isProse = (path: string): boolean => PROSE.test(path);
+
+/** The paths that may hold someone's own code. An attribute, set or unset, overrules what the name suggests. */
+export function ownPaths(repo: Repo, paths: string[]): string[] {
+  const candidates = paths.filter(
+    (path) => !path.startsWith(`${VENDORED}/`) && !typeOfPath(path) && !KEY_FILE.test(path),
+  );
+  if (!candidates.length) return [];
+  const input = candidates.map((path) => `${path}\0`).join('');
+  // Before 2.40 git cannot read attributes from a commit, and its index is the nearest thing.
+  const fields = git(repo, ['check-attr', '--cached', '--stdin', '-z', ...ATTRIBUTES], { input }).split('\0');
+  return candidates.filter((path, i) => {
+    const [vendored, generated, binary] = ATTRIBUTES.map((_, at) => {
+      const value = fields[(i * ATTRIBUTES.length + at) * 3 + 2];
+      return value === 'unspecified' ? undefined : value === 'set' || isTrue(value);
+    });
+    const looksGenerated = (vendored !== false && GENERATED_FOLDER.test(path)) || GENERATED_NAME.test(path);
+    return !binary && !(vendored ?? VENDORED_PATH.test(path)) && !(generated ?? looksGenerated);
+  });
+}
+
+/** The blobs that a partial clone has not fetched. Reading them would make git use the network, once for each. */
+export function unfetchedBlobs(repo: Repo, commit: string): Set<string> {
+  if (!Object.keys(localConfig(repo)).some((key) => key.endsWith('.promisor'))) return new Set();
+  return new Set(git(repo, ['rev-list', '--objects', '--no-walk', '--missing=print', commit]).match(/(?<=^\?)\w+$/gm));
+}
+
+/** A file's lines, unless its content shows it to be binary, minified or generated. */
+export function ownLines(path: string, content: Buffer): string[] | undefined {
+  if (content.subarray(0, 8000).includes(0)) return undefined;
+  const lines = content.toString().replace(/\n$/, '').split('\n');
+  const inLongLines = lines.reduce((sum, line) => sum + (line.length > 500 ? line.length : 0), 0);
+  if (!isProse(path) && inLongLines > content.length / 2) return undefined;
+  const comments = lines.slice(0, 12).filter((line) => /^\s*(\/[/*]|[*#;%]|--|<!--|""")/.test(line));
+  const header = isProse(path) ? comments.filter((line) => line.startsWith('<!--')) : comments;
+  return header.some((line) => GENERATED_MARK.test(line.slice(0, 300))) ? undefined : lines;
+}
