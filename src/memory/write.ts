@@ -15,6 +15,7 @@ import { closeShelf } from '../search/shelf.ts';
 import { firstFiles } from '../store/branch-files.ts';
 import { type Audit, commitMessage } from '../store/message.ts';
 import { PROPOSED_REF, projectKey, type Store } from '../store/stores.ts';
+import { mergeBeforeEdit } from '../sync/before-edit.ts';
 import { type Context, reading } from './context.ts';
 import { type Edit, type PreparedFile, prepareEdits, writeWorkingFiles } from './edits.ts';
 
@@ -115,6 +116,9 @@ async function tryWrite<T>(
     throw new ByheartError('format', message, 'Upgrade byheart.');
   }
   const { edits, files = [], audit, result } = await planner(catalog, identity);
+  const capturedBy = context.caller.agent ?? identity.person;
+  if (layer && store.kind === 'shared' && mergeBeforeEdit(layer, edits, () => ({ identity, capturedBy })))
+    return undefined;
   const prepared = await prepareEdits(context, catalog, store, edits);
   const paths = prepared.map(({ path }) => path);
   if (store.kind === 'branch') {
@@ -123,7 +127,6 @@ async function tryWrite<T>(
   }
   if (!edits.length && !files.length) return { result, commit: snapshot?.tip ?? null, paths };
 
-  const capturedBy = context.caller.agent ?? identity.person;
   const records = edits.flatMap(({ before, record }) => record ?? before?.record ?? []);
   const message = commitMessage({
     ...audit,

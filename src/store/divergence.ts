@@ -1,5 +1,5 @@
 import type { Repo } from '../git/locate.ts';
-import { diffTrees, parseRaw } from '../git/objects.ts';
+import { diffTrees } from '../git/objects.ts';
 import { git } from '../git/run.ts';
 
 /** A file's blob on each side. `base` is the last version that both sides had. */
@@ -29,20 +29,24 @@ export function compareSides(
   for (const [path, { before, after }] of differences) {
     const common = mine.get(path)?.find((blob) => others.get(path)?.includes(blob));
     const original = ourChanges.has(path) ? ourChanges.get(path)?.before : before;
-    forks.set(path, { base: common ?? original, ours: before, theirs: after });
+    forks.set(path, { base: common === undefined ? original : common || undefined, ours: before, theirs: after });
   }
   return forks;
 }
 
-/** Each file's blobs, newest first. */
+/** In `--raw` output, the last mode and blob are the commit's own, after one for each parent. */
+const RAW_RESULT = /:+(?:\d{6} )+?(\d{6}) (?:\w{40,} )+(\w{40,}) \w+\0([^\0]+)\0/g;
+
+/** Each file's blobs, newest first, with '' where it was deleted. A merge counts where it made a new version. */
 function versionsSince(repo: Repo, base: string | undefined, tip: string, paths: string[]): Map<string, string[]> {
   const versions = new Map<string, string[]>();
   if (base === tip) return versions;
-  const commits = git(repo, ['rev-list', '--topo-order', '--no-merges', tip, ...(base ? [`^${base}`] : []), '--']);
-  const args = ['diff-tree', '--stdin', '--root', '-r', '-z', '--raw', '--no-renames', '--no-abbrev', '--no-commit-id'];
-  for (const [path, { after }] of parseRaw(git(repo, [...args, '--', ...paths], { input: `${commits}\n` }))) {
+  const commits = git(repo, ['rev-list', '--topo-order', tip, ...(base ? [`^${base}`] : []), '--']);
+  const shape = ['--root', '-r', '-c', '-z', '--raw', '--no-renames', '--no-abbrev', '--no-commit-id'];
+  const output = git(repo, ['diff-tree', '--stdin', ...shape, '--', ...paths], { input: `${commits}\n` });
+  for (const [, mode = '', blob = '', path = ''] of output.matchAll(RAW_RESULT)) {
     if (!versions.has(path)) versions.set(path, []);
-    if (after) versions.get(path)?.push(after);
+    versions.get(path)?.push(mode.startsWith('100') ? blob : '');
   }
   return versions;
 }

@@ -1,47 +1,137 @@
-import { ByheartError } from '../base/errors.ts';
-import { sleep } from '../base/lock.ts';
-import { writeCommit } from '../git/commit.ts';
+import { rmSync } from 'node:fs';
+import { ByheartError, explain, isByheartError } from '../base/errors.ts';
+import { attempt, isFile, replaceFile } from '../base/files.ts';
+import { tryLock, waitForLock } from '../base/lock.ts';
 import { readIdentity } from '../git/identity.ts';
-import { fetchBranch, pushCommit } from '../git/transport.ts';
-import { swapRef } from '../git/update-ref.ts';
-import { type Context, reading } from '../memory/context.ts';
+import { type Context, reading, requirePerson } from '../memory/context.ts';
 import { writing } from '../memory/write.ts';
-import { compareSides } from '../store/divergence.ts';
-import { commitMessage } from '../store/message.ts';
-import { takeSnapshot } from '../store/snapshot.ts';
-import { BRANCH, listStores, readTips, type Store, trackingRef } from '../store/stores.ts';
-import { resolveForks } from './merge.ts';
+import type { Catalog } from '../recall/catalog.ts';
+import { syncFailurePath } from '../recall/notices.ts';
+import { findStore, listStores, type Store } from '../store/stores.ts';
+import type { Job } from './job.ts';
+import type { Author } from './join.ts';
+import { changeRemote } from './receive.ts';
+import type { StoreReport, SyncOptions, SyncReport } from './report.ts';
+import { shareStore } from './share.ts';
 
-export async function sync(context: Context): Promise<{ stores: { store: string }[] }> {
-  const stores = listStores(context.repo).filter(({ kind }) => kind === 'shared');
-  for (const store of stores) await syncStore(context, store);
-  await reading(context, () => {});
-  return { stores: stores.map(({ name }) => ({ store: name })) };
+const PATIENCE_MS = 10 * 60_000;
+
+/** One store's failure does not stop the others, so there is a report either way. */
+export interface Synced {
+  report: SyncReport;
+  failure?: ByheartError;
 }
 
-async function syncStore(context: Context, store: Store): Promise<void> {
-  const { repo, remote } = store;
-  if (!remote) throw new ByheartError('remote', 'This repository has no remote.', 'Add one with `git remote add`.');
-  for (let tries = 0; tries < 30; tries++) {
-    sleep(Math.random() * 50 * tries);
-    fetchBranch({ repo, remote }, BRANCH);
-    const tip = await writing(store, () => {
-      const tips = readTips(store);
-      if (tips.proposed) throw new ByheartError('remote', 'These saves await review.');
-      const { tip, other, base, trouble } = takeSnapshot(store, tips);
-      if (trouble) throw new ByheartError('rewritten', `The remote memory branch has ${trouble}.`);
-      if (!tip || !other) return tip;
-      const identity = readIdentity(context.repo);
-      const { files } = resolveForks(repo, compareSides(repo, base, tip, other));
-      const message = commitMessage({ action: 'merge', subject: 'the shared memory', capturedBy: identity.person });
-      const { oid } = writeCommit(repo, { parents: [other, tip], files, message, identity });
-      swapRef(repo, store.ref, tips.local, oid);
-      return oid;
+/** Syncs the team's store and the named ones. The personal store never leaves the machine. */
+export async function sync(context: Context, options: SyncOptions = {}): Promise<Synced> {
+  const { repo } = context;
+  if (options.republish) requirePerson(context, 'push again a branch that was deleted');
+  const stores = chooseStores(context, options);
+  const reports: StoreReport[] = [];
+  const failures: ByheartError[] = [];
+  for (const store of stores) {
+    const report = { store: store.name, remote: store.remote ?? null, received: 0, sent: 0, unshared: [], clashes: [] };
+    reports.push(report);
+    if (!store.remote && stores.length > 1) continue;
+    await syncStore(context, store, options, report).catch((error) => {
+      const known = isByheartError(error) ? error : new ByheartError('git', explain(error), undefined, error);
+      const message = store.name === 'team' ? known.message : `The ${store.name} store: ${known.message}`;
+      failures.push(new ByheartError(known.code, message, known.next, error));
+      Object.assign(report, { failure: known.message });
     });
-    if (!tip || tip === readTips(store).fetched) return;
-    if (!pushCommit({ repo, remote }, tip, BRANCH)) continue;
-    swapRef(repo, trackingRef(store), readTips(store).fetched, tip);
-    return;
   }
-  throw new ByheartError('busy', 'The remote kept changing.', 'Try again.');
+  const failure = combine(failures);
+  // Neither a mistyped command nor one store's success says how the rest stand.
+  if (!failure) {
+    if (!options.store) rmSync(syncFailurePath(repo), { force: true });
+  } else if (failure.code !== 'usage' && failure.code !== 'needs-person') {
+    attempt(() =>
+      replaceFile(syncFailurePath(repo), JSON.stringify({ message: explain(failure).replace(/\n/g, ' ') })),
+    );
+  }
+  await reading(context, (catalog) => {
+    for (const [i, store] of stores.entries()) (reports[i] as StoreReport).unshared = unsharedIds(catalog, store);
+  });
+  return { report: { stores: reports }, failure };
+}
+
+function chooseStores({ repo }: Context, options: SyncOptions): Store[] {
+  const isRepair = options.squash || options.withdraw || options.acceptRewrite || options.republish || options.remote;
+  if (!options.store && !isRepair) return listStores(repo).filter(({ kind }) => kind === 'shared');
+  const store = findStore(repo, options.store ?? 'team');
+  if (store.kind !== 'shared')
+    throw new ByheartError('usage', `The ${store.name} store is never synced.`, 'Share a record with `move ID team`.');
+  if (options.remote && store.name !== 'team')
+    throw new ByheartError(
+      'usage',
+      '--remote is for the team store.',
+      'A named store has the URL that it was added with.',
+    );
+  return [store];
+}
+
+async function syncStore(context: Context, store: Store, options: SyncOptions, report: StoreReport): Promise<void> {
+  const { repo, remote } = store;
+  if (!remote)
+    throw new ByheartError('usage', 'This repository has no remote to sync with.', 'Add one with `git remote add`.');
+  if (!isFile(`${repo.gitDir}/HEAD`))
+    throw new ByheartError(
+      'not-found',
+      `Its copy in ${repo.gitDir} is gone.`,
+      'Run `byheart store add` with its URL again.',
+    );
+  let who: ReturnType<Author> | undefined;
+  const author: Author = () => {
+    const identity = who?.identity ?? readIdentity(context.repo);
+    who = { identity, capturedBy: context.caller.agent ?? identity.person };
+    return who;
+  };
+  const job: Job = { repo, remote, unattended: options.auto, context, store, options, author, report };
+  // An empty write names a read-only repository as the cause, before anything else trips over it.
+  await writing(store, () => {});
+  const release = await waitForLock(`${repo.stateDir}/sync.lock`, PATIENCE_MS);
+  try {
+    if (options.remote) {
+      await changeRemote(job, options.remote);
+      job.store = { ...store, remote: options.remote };
+      job.remote = report.remote = options.remote;
+    }
+    await shareStore(job);
+  } finally {
+    release();
+  }
+}
+
+function combine([first, ...others]: ByheartError[]): ByheartError | undefined {
+  if (!first || !others.length) return first;
+  return new ByheartError(first.code, [first, ...others].map(explain).join('\n'));
+}
+
+export function unsharedIds(catalog: Catalog, store: Store): string[] {
+  const paths = catalog.layerOf(store)?.shelf.state.unshared ?? [];
+  const own = paths
+    .flatMap((path) => catalog.tagged('path', path))
+    .filter((memory) => memory.store.slot === store.slot);
+  return [...new Set(own.map(({ record }) => record.id))];
+}
+
+/**
+ * The sync that saves and session starts set off. While one runs, the others leave a mark and end. The one that
+ * runs looks for the mark after it lets go of the lock, so no save falls between two syncs.
+ */
+export async function syncInBackground(context: Context, options: SyncOptions): Promise<Synced> {
+  const wanted = `${context.repo.stateDir}/sync-wanted`;
+  replaceFile(wanted, '');
+  let synced: Synced = { report: { stores: [] } };
+  while (isFile(wanted)) {
+    const release = tryLock(`${context.repo.stateDir}/auto-sync.lock`, PATIENCE_MS);
+    if (!release) break;
+    try {
+      rmSync(wanted, { force: true });
+      synced = await sync(context, options);
+    } finally {
+      release();
+    }
+  }
+  return synced;
 }

@@ -1,0 +1,69 @@
+import { checkoutOf } from '../git/checkout.ts';
+import { git } from '../git/run.ts';
+import { swapRef } from '../git/update-ref.ts';
+import { writing } from '../memory/write.ts';
+import { LOCAL_REF, PROPOSED_REF } from '../store/stores.ts';
+import { type Job, readRef } from './job.ts';
+import { commitJoin, type Joining, join, planJoin } from './join.ts';
+
+/** This clone's own tip, and whether it is on the proposed ref. */
+export interface Own {
+  tip: string | undefined;
+  proposed: boolean;
+}
+
+export interface Move extends Own {
+  /** Set when `tip` does not descend from the old tip: the shared commit that it builds on. */
+  restart?: string;
+}
+
+/** Moves the clone's own refs, in turn with saves. `plan` is called again if a save got in all the same. */
+export function changeOwn(job: Job, plan: (own: Own) => Move | Promise<Move>): Promise<Own> {
+  const { repo } = job;
+  return writing(job.store, async () => {
+    for (;;) {
+      const [branch, proposed] = [readRef(repo, LOCAL_REF), readRef(repo, PROPOSED_REF)];
+      // In a checkout of the branch, a person can commit beside the saves that await review.
+      const tip = proposed ? join(repo, branch, proposed, job.author) : branch;
+      const move = await plan({ tip, proposed: Boolean(proposed) });
+      // The ref that gains goes first, so that a kill in between loses nothing.
+      const moved = move.proposed
+        ? swapRef(repo, PROPOSED_REF, proposed, move.tip) &&
+          swapRef(repo, LOCAL_REF, branch, branch && checkoutOf(repo, LOCAL_REF) && (move.restart ?? branch))
+        : swapRef(repo, LOCAL_REF, branch, move.tip) && swapRef(repo, PROPOSED_REF, proposed, undefined);
+      if (moved) return move;
+    }
+  });
+}
+
+/**
+ * Brings the clone's own tip up to the remote's. Sides that touch different files are left apart, since
+ * readers see both: a lost race then leaves no merge behind, and an approved proposal gains no commit.
+ */
+export async function catchUp(job: Job, remote: string): Promise<Own & { pending?: Joining }> {
+  const { repo, report } = job;
+  let pending: Joining | undefined;
+  const own = await changeOwn(job, ({ tip, proposed }) => {
+    pending = tip ? planJoin(repo, tip, remote) : undefined;
+    if (!pending || pending.base === tip || isBareStart(job, pending)) return { tip: remote, proposed: false };
+    if (pending.base && !pending.contested.length) return { tip, proposed };
+    report.clashes.push(...pending.clashes);
+    const merged = commitJoin(repo, pending, job.author);
+    pending = { ...pending, ours: merged, base: remote };
+    return { tip: merged, proposed };
+  });
+  return { ...own, pending };
+}
+
+/** What `init` makes in a clone that had not fetched the team's branch. It has nothing to add. */
+function isBareStart({ repo }: Job, { base, files, ours }: Joining): boolean {
+  return !base && !files.length && git(repo, ['rev-list', '--count', '--max-count=2', ours, '--']) === '1';
+}
+
+/** Makes a remote tip the clone's own, for when the remote is about to be one that lacks it. */
+export function adopt(job: Job, commit: string): Promise<Own> {
+  return changeOwn(job, ({ tip, proposed }) => ({
+    tip: join(job.repo, tip, commit, job.author),
+    proposed,
+  }));
+}

@@ -1,0 +1,102 @@
+import { ByheartError } from '../base/errors.ts';
+import { isFile } from '../base/files.ts';
+import { localConfig, setLocalConfig } from '../git/config.ts';
+import { completePartialClone, isAncestor, mergeBase } from '../git/objects.ts';
+import { fetchBranch, trackingOf } from '../git/transport.ts';
+import { requirePerson } from '../memory/context.ts';
+import { type Snapshot, takeSnapshot } from '../store/snapshot.ts';
+import { BRANCH, readTips, SEEN_REF } from '../store/stores.ts';
+import { advice, type Job, keep, protectGatesOf, setRef } from './job.ts';
+import { join } from './join.ts';
+import { adopt, changeOwn } from './own.ts';
+import { dropProposal, forgetProposal } from './proposal.ts';
+import { forksOnto, replay } from './replay.ts';
+import { resolveForks } from './resolve.ts';
+
+/** Accepts the fetched tip where it follows from the last one seen. */
+export function noteRemote({ store, repo }: Job): Pick<Snapshot, 'remote' | 'trouble'> {
+  const { fetched, seen } = readTips(store);
+  const { remote, trouble } = takeSnapshot(store, { fetched, seen });
+  setRef(repo, SEEN_REF, remote);
+  return { remote, trouble };
+}
+
+/** Fetches the memory branch and returns its tip. Stops at a branch that vanished or was rewritten, unless told what to do. */
+export async function receive(job: Job): Promise<string | undefined> {
+  const { repo, options } = job;
+  if (!fetchBranch(job, BRANCH)) setRef(repo, trackingOf(job, BRANCH), undefined);
+  let { remote, trouble } = noteRemote(job);
+  // A shallow fetch hides a commit's parents, which looks just like a rewrite.
+  if (trouble === 'rewritten' && isFile(`${repo.commonDir}/shallow`) && fetchBranch(job, BRANCH, true))
+    ({ remote, trouble } = noteRemote(job));
+  if (!remote) return undefined;
+  if (!trouble) {
+    completePartialClone(repo, remote);
+    return remote;
+  }
+  const where = `The branch ${BRANCH} on ${job.remote}`;
+  if (trouble === 'rewritten') {
+    if (options.acceptRewrite) return acceptRewrite(job, remote, readTips(job.store).fetched as string);
+    const message = `${where} was rewritten, perhaps to remove a secret. Nothing was pushed, and memory here stays as last seen.`;
+    const next = `If the team meant it, run ${advice(job, '--accept-rewrite')}: it takes the new history and adds only your unshared saves.`;
+    throw new ByheartError('rewritten', message, next);
+  }
+  if (!options.republish) {
+    const message = `${where} is gone. It may have been deleted to remove a secret, so it was not pushed again. Memory here stays as last seen.`;
+    throw new ByheartError('rewritten', message, `If it went by mistake, run ${advice(job, '--republish')}.`);
+  }
+  await startAfresh(job, remote);
+  return undefined;
+}
+
+/** From here on, all that the clone has counts as unshared. */
+async function startAfresh(job: Job, seen: string): Promise<void> {
+  await adopt(job, seen);
+  forgetProposal(job);
+  setRef(job.repo, trackingOf(job, BRANCH), undefined);
+  setRef(job.repo, SEEN_REF, undefined);
+}
+
+/** Moves the team's memory to another remote. `job` is still that of the old one. */
+export async function changeRemote(job: Job, name: string): Promise<void> {
+  const { repo, context } = job;
+  requirePerson(context, 'choose where memory is pushed');
+  if (!localConfig(repo)[`remote.${name}.url`])
+    throw new ByheartError('usage', `There is no remote named ${name}.`, 'Add it with `git remote add NAME URL`.');
+  const { remote, trouble } = noteRemote(job);
+  if (trouble === 'rewritten') {
+    const message = `The branch ${BRANCH} on ${job.remote} was rewritten, and its old history must not move to ${name}.`;
+    throw new ByheartError('rewritten', message, `Run ${advice(job, '--accept-rewrite')} first.`);
+  }
+  if (remote && name !== job.remote) await startAfresh(job, remote);
+  setLocalConfig(repo, 'byheart.remote', name);
+}
+
+async function acceptRewrite(job: Job, seen: string, fetched: string): Promise<string> {
+  const { repo, report } = job;
+  completePartialClone(repo, fetched);
+  await changeOwn(job, async ({ tip, proposed }) => {
+    const own = tip && isOnNewHistory(job, tip, seen, fetched) ? tip : undefined;
+    const old = own ? seen : join(repo, tip, seen, job.author);
+    const forks = forksOnto(repo, seen, old, fetched);
+    // Keeping our version of a file that the rewrite removed or reworded would bring back what it took out.
+    const { contested, clashes } = resolveForks(repo, forks, fetched);
+    const removed = contested.filter((path) => !forks.get(path)?.theirs);
+    report.setAside = [...removed, ...clashes];
+    for (const path of report.setAside) forks.delete(path);
+    const next = own ?? replay(job, fetched, resolveForks(repo, forks, fetched).files, [old, `^${seen}`]);
+    await protectGatesOf(job.context, job.store, own ? join(repo, own, fetched, job.author) : next);
+    keep(job, old);
+    return { tip: next, proposed, restart: fetched };
+  });
+  // An open proposal holds the old history too.
+  dropProposal(job);
+  setRef(repo, SEEN_REF, fetched);
+  return fetched;
+}
+
+/** So it is in the clone where the rewrite was made, and after a kill just short of the end. */
+function isOnNewHistory({ repo }: Job, tip: string, seen: string, fetched: string): boolean {
+  const [withNew, withOld] = [mergeBase(repo, tip, fetched), mergeBase(repo, tip, seen)];
+  return Boolean(withNew && !isAncestor(repo, withNew, seen) && (!withOld || isAncestor(repo, withOld, fetched)));
+}

@@ -1,0 +1,114 @@
+import { setTimeout } from 'node:timers/promises';
+import { ByheartError } from '../base/errors.ts';
+import { diffTrees } from '../git/objects.ts';
+import { git, tryGit } from '../git/run.ts';
+import { type Pushed, pushBranch, trackingOf } from '../git/transport.ts';
+import { startCommit } from '../memory/write.ts';
+import { parseConfig } from '../record/parse.ts';
+import { CONFIG_PATH, MEMORY_FOLDER, typeOfPath } from '../record/paths.ts';
+import type { Config } from '../record/schema.ts';
+import { FORMAT_VERSION } from '../record/vocabulary.ts';
+import { BRANCH, SEEN_REF } from '../store/stores.ts';
+import { type Job, setRef } from './job.ts';
+import { commitJoin } from './join.ts';
+import { checkOutgoing, squash } from './outgoing.ts';
+import { catchUp, changeOwn } from './own.ts';
+import { fetchProposal } from './proposal.ts';
+import { noteRemote, receive } from './receive.ts';
+import { followProposal, propose } from './review.ts';
+
+const ROUNDS = 50;
+/** A push that fails this often while the remote stands still has lost no race. */
+const IDLE_ROUNDS = 5;
+const DONE: Pushed = { outcome: 'pushed', reason: '' };
+
+/** Fetches, merges and pushes one store, and tries again when someone else pushed first. */
+export async function shareStore(job: Job): Promise<void> {
+  const { options, report } = job;
+  let last = noteRemote(job).remote;
+  for (let round = 0, idle = 0; ; round++) {
+    // In this order, a proposal that is merged and deleted meanwhile is not taken for a rejected one.
+    const proposal = fetchProposal(job);
+    const remote = await receive(job);
+    if (remote) report.received += recordsIn(job, last, remote);
+    idle = remote === last ? idle + 1 : 0;
+    last = remote;
+    // Accepting a rewrite ends the proposal.
+    const open = remote && proposal && !report.setAside ? await followProposal(job, proposal, remote) : undefined;
+    if (options.withdraw && !report.ended)
+      throw new ByheartError('usage', 'There is no open proposal to withdraw.', 'To take back a save, use `undo`.');
+    if (options.squash && !round)
+      await squash(
+        job,
+        [remote, open].filter((commit) => commit !== undefined),
+      );
+
+    const { outcome, reason } = await (remote ? send(job, remote, open) : publish(job));
+    if (outcome === 'pushed') return;
+    if (outcome === 'refused') {
+      const next = `Ask for the right to push ${remote ? 'branches under byheart/review/' : BRANCH}, or mend what the host names.`;
+      throw new ByheartError('remote', `${job.remote} refused the push: ${reason}`, next);
+    }
+    if (idle >= IDLE_ROUNDS || round >= ROUNDS)
+      throw new ByheartError(
+        'busy',
+        `${job.remote} did not take the push in ${round + 1} tries: ${reason}`,
+        'Try again.',
+      );
+    await setTimeout(Math.random() * Math.min(2000, 100 * 2 ** round));
+  }
+}
+
+function recordsIn({ repo }: Job, from: string | undefined, to: string): number {
+  return [...diffTrees(repo, from, to, [MEMORY_FOLDER]).keys()].filter(typeOfPath).length;
+}
+
+function configAt({ repo }: Job, commit: string): Config | undefined {
+  return parseConfig(tryGit(repo, ['cat-file', 'blob', `${commit}:${CONFIG_PATH}`])).value;
+}
+
+async function send(job: Job, remote: string, open: string | undefined): Promise<Pushed> {
+  const config = configAt(job, remote);
+  if ((config?.format ?? 0) > FORMAT_VERSION) {
+    const message = `The remote's memory has format ${config?.format}, and this byheart merges format ${FORMAT_VERSION}.`;
+    throw new ByheartError('format', message, 'Upgrade byheart.');
+  }
+  const { tip, proposed, pending } = await catchUp(job, remote);
+  if (!tip || !pending || tip === remote) return DONE;
+  const review = config?.review || open || (proposed && configAt(job, tip)?.review);
+  if (!review) {
+    const pushed = await pushMemory(job, commitJoin(job.repo, pending, job.author), [remote]);
+    if (pushed.outcome !== 'refused') return pushed;
+    job.report.refusal = pushed.reason;
+  }
+  return propose(job, tip, remote, open);
+}
+
+/** Creates the remote branch. A review needs a branch to merge into, so a commit with no record goes first. */
+async function publish(job: Job): Promise<Pushed> {
+  const { tip, proposed } = await changeOwn(job, (own) => own);
+  if (!tip) return DONE;
+  if (!proposed && !configAt(job, tip)?.review) {
+    const pushed = await pushMemory(job, tip, []);
+    if (pushed.outcome !== 'refused') return pushed;
+  }
+  const root = git(job.repo, ['rev-list', '--first-parent', '--max-parents=0', tip, '--']);
+  const first = recordsIn(job, undefined, root)
+    ? startCommit(job.store, job.author().identity, job.author().capturedBy)
+    : root;
+  const pushed = await pushMemory(job, first, []);
+  if (pushed.outcome !== 'pushed') return pushed;
+  const own = await catchUp(job, first);
+  return own.tip && own.tip !== first ? propose(job, own.tip, first, undefined) : pushed;
+}
+
+async function pushMemory(job: Job, commit: string, shared: string[]): Promise<Pushed> {
+  const records = await checkOutgoing(job, commit, shared);
+  const pushed = pushBranch(job, BRANCH, commit);
+  if (pushed.outcome !== 'pushed') return pushed;
+  job.report.sent = records;
+  // Git leaves the tracking ref alone in a single-branch clone.
+  for (const ref of [trackingOf(job, BRANCH), SEEN_REF]) setRef(job.repo, ref, commit);
+  await catchUp(job, commit);
+  return pushed;
+}
