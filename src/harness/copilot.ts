@@ -19,7 +19,6 @@ import { aliasIn, mcpReadings, outputText, toolCall, toolInput } from './tool-ca
 
 const TOOLS = {
   bash: 'Bash',
-  write_bash: 'Bash',
   powershell: 'PowerShell',
   create: 'Write',
   edit: 'Edit',
@@ -29,6 +28,7 @@ const TOOLS = {
   rg: 'Grep',
   glob: 'Glob',
   read_bash: 'TaskOutput',
+  read_agent: 'TaskOutput',
   web_fetch: 'WebFetch',
   task: 'Agent',
   skill: 'Skill',

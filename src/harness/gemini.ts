@@ -28,7 +28,9 @@ const TOOLS = {
   list_directory: 'Glob',
   web_fetch: 'WebFetch',
   google_web_search: 'WebSearch',
+  read_background_output: 'TaskOutput',
   write_todos: 'TodoWrite',
+  update_topic: 'TodoWrite',
   invoke_agent: 'Agent',
   activate_skill: 'Skill',
 };

@@ -32,7 +32,7 @@ export function toolCall(name: string, aliases: string[], input: Fields, cwd: st
     readOnly: memoryTool ? READING_MEMORY_TOOLS.includes(memoryTool) : isOneOf(READERS),
     input,
   };
-  if (isOneOf(SHELLS)) call.command = text(input.command) ?? text(input.input);
+  if (isOneOf(SHELLS)) call.command = text(input.command);
   if (memoryTool) call.memoryTool = memoryTool;
   return call;
 }
