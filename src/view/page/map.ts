@@ -100,6 +100,7 @@ export function map(records: ViewRecord[]): HTMLElement {
   const canvas = svg('svg', { role: 'group', 'aria-label': 'Map of records, topics and files', 'aria-busy': true });
   canvas.append(...lines.map(({ element }) => element), ...all.map(({ element }) => element).reverse());
 
+  const focused = (): GraphNode | undefined => all.find(({ element }) => element === document.activeElement)?.node;
   const light = (centre?: GraphNode): void => {
     canvas.classList.toggle('pointing', Boolean(centre));
     for (const { node, element } of all)
@@ -109,7 +110,7 @@ export function map(records: ViewRecord[]): HTMLElement {
   };
   for (const { node, element } of all) {
     for (const name of ['pointerenter', 'focus']) element.addEventListener(name, () => light(node));
-    for (const name of ['pointerleave', 'blur']) element.addEventListener(name, () => light());
+    for (const name of ['pointerleave', 'blur']) element.addEventListener(name, () => light(focused()));
   }
 
   const place = (node: GraphNode): string => `${marks.get(node)?.x} ${marks.get(node)?.y}`;
