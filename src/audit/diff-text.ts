@@ -27,7 +27,7 @@ function section<T>(title: string, items: T[], block: (item: T) => string[], not
 }
 
 function quoted(sign: string, { text, secret }: Named): string[] {
-  if (secret) return [`  Content withheld: the file holds or held a secret (rule ${secret}).`];
+  if (secret) return [`  Content withheld: the file holds a secret (rule ${secret}).`];
   return text?.split('\n').map((line) => `${sign} > ${line}`) ?? [];
 }
 

@@ -57,6 +57,7 @@ export interface Diff {
 
 /** More than any briefing has room for. */
 const MOST_BRIEFED = 300;
+const WITHHELD = '(withheld because of a secret)';
 
 function isBriefed(catalog: DetachedCatalog, file: LiveFile | undefined): file is Memory {
   if (!isRecord(file) || file.record.branch) return false;
@@ -102,25 +103,27 @@ async function compare(head: Revision, base: string, old: DetachedCatalog, curre
   const makers = makersByPath(head, base);
   const coverage = coverageAt(current.repo, isCode ? commit : 'HEAD');
   const describe = ({ before, after, paths }: Pair): RecordChange[] => {
-    const secret = secrets.get(after) ?? secrets.get(before);
     const gates = gateChanges({ catalog: old, file: before }, { catalog: current, file: after });
     const file = (isRecord(after) || !isRecord(before) ? (after ?? before) : before) as LiveFile;
+    const secret = secrets.get(file) ?? secrets.get(after);
     const isUntouched = before?.blob === after?.blob && before?.path === after?.path;
     const live = isLive(current, after);
     if (isUntouched && live === isLive(old, before) && !gates.weakened.length) return [];
     const versions = { file: { path: file.path, after: after?.blob }, before: before?.record, after: after?.record };
     const indirect = live && !gates.weakened.length ? 'restored' : 'superseded';
     const record = live && !secret ? after?.record : undefined;
-    const withheld = (reasons: string[]): string[] => (secret && reasons.length ? ['details withheld'] : reasons);
+    const hadSecret = secrets.has(before);
+    const withheld = (hide: unknown, reasons: string[]): string[] => (hide && reasons.length ? [WITHHELD] : reasons);
+    const fields = secret || !after?.record ? [] : changedFields(before?.record, after.record);
     return [
       {
         ...named(file, secret),
         change: isUntouched ? indirect : kindOf(versions),
         by: [...new Set(paths.flatMap((path) => [...(makers.get(path) ?? [])]))].map((maker) => JSON.parse(maker)),
-        fields: secret || !after?.record ? [] : changedFields(before?.record, after.record),
+        fields: hadSecret ? fields.map((field) => ({ ...field, before: WITHHELD })) : fields,
         problem: secret ? undefined : after?.problem?.message,
-        armed: withheld(gates.armed),
-        weakened: withheld(gates.weakened),
+        armed: withheld(secret, gates.armed),
+        weakened: withheld(secret || hadSecret, gates.weakened),
         triggers: record ? describeTriggers(record) : [],
         coverage: record?.triggers?.paths?.flatMap((pattern) => coverage(pattern) ?? []) ?? [],
       },

@@ -2,6 +2,7 @@ import type { Memory } from '../recall/catalog.ts';
 import { isArmed } from '../recall/gates.ts';
 import { ACTION_KINDS, type ActionKind, gateOf } from '../record/standing.ts';
 import { type Gate, stricter } from '../record/vocabulary.ts';
+import { timeOf } from './moment.ts';
 import type { DetachedCatalog } from './past.ts';
 import { isRecord, type LiveFile } from './versions.ts';
 
@@ -17,7 +18,7 @@ interface Stop {
   gate: Gate;
 }
 
-const NOUNS: Record<ActionKind, string> = { commands: 'command', paths: 'path', tools: 'tool' };
+const nameOf = (kind: ActionKind, pattern: string): string => `${kind.slice(0, -1)} "${pattern}"`;
 
 function armedOn({ catalog, file }: Side, branch: string | undefined): boolean {
   return isRecord(file) && catalog.on(branch, () => isArmed(catalog, file));
@@ -29,7 +30,7 @@ function stopsOf(side: Side): Stop[] {
   if (!record?.triggers) return [];
   const stops = ACTION_KINDS.flatMap((kind) =>
     (record.triggers?.[kind] ?? []).map((pattern) => ({
-      trigger: `${NOUNS[kind]} "${pattern}"`,
+      trigger: nameOf(kind, pattern),
       gate: gateOf(record, kind),
     })),
   ).filter(({ gate }) => gate !== 'inform');
@@ -39,8 +40,7 @@ function stopsOf(side: Side): Stop[] {
 const gateFor = (stops: Stop[], trigger: string): Gate =>
   stops.find((stop) => stop.trigger === trigger)?.gate ?? 'inform';
 const exceeds = (a: Gate, b: Gate): boolean => stricter(b, a) !== b;
-const end = (expires: string | undefined): number =>
-  expires ? Date.parse(expires.includes('T') ? expires : `${expires}T23:59:59.999Z`) : Number.POSITIVE_INFINITY;
+const end = (expires: string | undefined): number => (expires && timeOf(expires, 'end')) || Number.POSITIVE_INFINITY;
 
 /** What a change holds back that was let through, and each way in which it holds back less. */
 export function gateChanges(before: Side, after: Side): { armed: string[]; weakened: string[] } {
@@ -58,9 +58,7 @@ export function gateChanges(before: Side, after: Side): { armed: string[]; weake
   const parts = (is && armedOn(after, is.branch) ? old : []).flatMap(({ trigger, gate }) => {
     const now = gateFor(current, trigger);
     if (!exceeds(gate, now)) return [];
-    const kept = ACTION_KINDS.some((kind) =>
-      is?.triggers?.[kind]?.some((one) => trigger === `${NOUNS[kind]} "${one}"`),
-    );
+    const kept = ACTION_KINDS.some((kind) => is?.triggers?.[kind]?.some((one) => trigger === nameOf(kind, one)));
     return kept ? `lowered from ${gate} to ${now} on ${trigger}` : `trigger dropped: ${trigger} (was ${gate})`;
   });
   return { armed, weakened: [...whole, ...parts] };

@@ -8,6 +8,7 @@ import type { Plan } from '../memory/write.ts';
 import type { Catalog } from '../recall/catalog.ts';
 import { parseRecord } from '../record/parse.ts';
 import { MEMORY_FOLDER } from '../record/paths.ts';
+import { headline } from '../record/standing.ts';
 import { MAX_RECORD_BYTES } from '../record/vocabulary.ts';
 import type { Commit, TouchedFile } from '../store/history.ts';
 import type { Store } from '../store/stores.ts';
@@ -87,7 +88,7 @@ export function planReversal(
     return { file: { path, before: after, after: oid }, before: before?.record, after: record };
   });
   refuseBrokenLinks(catalog, reversed);
-  const subject = `${commit.oid.slice(0, 12)}: ${commit.subject.replace(/^Undo \w+: /, 'Undo ').slice(0, 56)}`;
+  const subject = `${commit.oid.slice(0, 12)}: ${headline({ text: commit.subject.replace(/^Undo \w+: /, 'Undo ') }, 56)}`;
   return {
     edits,
     files,

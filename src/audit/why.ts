@@ -77,9 +77,10 @@ export function whyOf(context: Context, name: string): Promise<Why> {
     let steps = stepsOf(store, withRenames(store, commits, id));
     const last = steps.at(-1)?.versions;
     const path = memory?.path ?? (last?.file.path as string);
-    if (steps.some(({ action }) => action === 'move')) {
+    const moved = steps.filter(({ action }) => action === 'move').map(({ versions }) => versions.file.path);
+    if (moved.length) {
       const others = storesWithHistory(context).filter(({ slot }) => slot !== store.slot);
-      const elsewhere = others.flatMap((other) => stepsOf(other, changesTo(other, [path])));
+      const elsewhere = others.flatMap((other) => stepsOf(other, changesTo(other, moved)));
       steps = [...elsewhere, ...steps].sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
     }
     const record = memory ? present(catalog, memory) : last?.before && { ...last.before, store: store.name, path };
