@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { mergeProposal, proposalsOf } from './git-host.mjs';
 
 const CLONES = 5;
-const WEIGHTS = { save: 3, edit: 5, alias: 1, retire: 1, fetch: 1, sync: 5, killedSync: 1, merge: 3 };
+const WEIGHTS = { save: 3, edit: 5, alias: 1, retire: 1, fetch: 1, sync: 3, killedSync: 1, merge: 2 };
 
 export const operation = fc.noBias(
   fc.record({
@@ -110,7 +110,7 @@ export class Team {
     const KILL_COUNT = join(this.folder, 'git-calls');
     writeFileSync(KILL_COUNT, '');
     const PATH = `${join(this.folder, 'bin')}:${process.env.PATH}`;
-    const env = { ...process.env, PATH, KILL_COUNT, KILL_AT: String(1 + (pick % (this.review ? 50 : 30))) };
+    const env = { ...process.env, PATH, KILL_COUNT, KILL_AT: String(1 + (pick % (this.review ? 40 : 25))) };
     const { status, signal, stderr } = spawnSync(process.execPath, [join(this.dist, 'bin/byheart.cjs'), 'sync'], {
       cwd: dir,
       env,

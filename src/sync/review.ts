@@ -20,7 +20,7 @@ export async function followProposal(job: Job, proposal: Proposal, remote: strin
   const { options, report } = job;
   const { branch, current } = proposal;
   const offered = await takeReviewersEdits(job, proposal, remote);
-  if (hasLanded(job, offered, remote)) {
+  if (hasLanded(job, { ...proposal, offered }, remote)) {
     // Later saves start again from the shared branch, so that the next proposal repeats no merged commit.
     await changeOwn(job, ({ tip = remote }) => {
       const { files, clashes } = stillOurs(job, tip, offered, remote);
@@ -78,10 +78,13 @@ function laterSaves(job: Job, tip: string, offered: string, remote: string, onto
 }
 
 /** A squash or rebase leaves no link between the commits, so it is told by the changes having arrived. */
-function hasLanded(job: Job, offered: string, remote: string): boolean {
+function hasLanded(job: Job, { offered, current }: Proposal, remote: string): boolean {
   const base = mergeBase(job.repo, offered, remote);
   if (base === offered || base === remote) return base === offered;
   const { files, clashes } = stillOurs(job, offered, offered, remote);
+  if (!files.length && !clashes.length) return true;
+  if (current) return false;
+  // The branch is gone, and a reviewer may have merged only a part of it.
   const missing = new Set([...files.map(({ path }) => path), ...clashes]);
   return [...diffTrees(job.repo, base, offered).keys()].some((path) => !missing.has(path));
 }
