@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { AbsorbOptions, AbsorbResult } from './absorb/absorb.ts';
 import type { Finding, Report } from './audit/check.ts';
 import type { Delivery, DeliveryFilter } from './audit/deliveries.ts';
 import type { Diff } from './audit/diff.ts';
@@ -35,6 +36,8 @@ export type { Notice } from './recall/notices.ts';
 export type { Evidence, Fields, Triggers } from './record/schema.ts';
 export type { Gate, RecordType } from './record/vocabulary.ts';
 export type {
+  AbsorbOptions,
+  AbsorbResult,
   Changes,
   CodeAnswer,
   CodeResult,
@@ -102,6 +105,10 @@ export class Byheart {
   async import(drafts: Draft[], { store }: SaveOptions = {}): Promise<Imported> {
     const lines = drafts.map((draft) => JSON.stringify(draft)).join('\n');
     return (await import('./memory/import.ts')).importRecords(this.context, lines, store);
+  }
+
+  async absorb(options?: AbsorbOptions): Promise<AbsorbResult> {
+    return (await import('./absorb/absorb.ts')).absorb(this.context, options);
   }
 
   async edit(id: string, changes: Changes): Promise<Receipt> {

@@ -243,3 +243,11 @@ test("in a store that projects share, one project's run leaves another's records
   const second = newRepo({ 'CLAUDE.md': rules(LOG) }).at('.', first.env);
   for (const repo of [first, second]) expect(actions(repo, '--store', 'personal-all')).toEqual(['add']);
 });
+
+it('leaves out the block that init adds to an instruction file', () => {
+  const repo = newRepo({ 'AGENTS.md': '# Rules\n\n- Always run the linter before you commit.\n' });
+  repo.run('init', '--instructions');
+  expect(repo.read('AGENTS.md')).toContain('byheart:begin');
+  repo.run('absorb');
+  expect(repo.json('list').map(({ text }) => text)).toEqual([expect.stringContaining('linter')]);
+});

@@ -42,6 +42,12 @@ describe('a file as people type it', () => {
     expect(read(content).value.gate).toBe('ask');
   });
 
+  it('arms a gate whose triggers lost their indent', () => {
+    for (const header of ['triggers:\ncommands: [rm]', 'gate: deny\ncommand: rm']) {
+      expect(read(`---\n${header}\n---\nx`).value.triggers).toEqual({ commands: ['rm'] });
+    }
+  });
+
   it('keeps text that YAML would take for a number or a comment', () => {
     const { value } = read('---\ntitle: fix issue #12\nkey: 12345e7\naliases: [1.10, 007]\n---\nx');
     expect(value).toMatchObject({ title: 'fix issue #12', key: '12345e7', aliases: ['1.10', '007'] });
@@ -53,7 +59,7 @@ describe('a file as people type it', () => {
     ['14.03.2027', '2027-03-14'],
     ['Mar 14, 2027', '2027-03-14'],
     ['2027-03-14 9:05 PM', '2027-03-14T21:05:00Z'],
-    ['2027-03-14T10:00:00+0100', '2027-03-14T10:00:00+01:00'],
+    ['2027-03-14T10:00:00+0100', '2027-03-14T09:00:00Z'],
     ['01/02/2027', '01/02/2027'],
   ])('reads the date %s as %s', (typed, iso) => expect(isoDate(typed)).toBe(iso));
 

@@ -1,3 +1,4 @@
+import { INSTRUCTION_MARKERS } from '../harness/settings/files.ts';
 import { fencedLines } from './blocks.ts';
 
 /** Where an XML section opens, with its name, or closes. */
@@ -19,6 +20,7 @@ const HTML = /^(table|thead|tbody|tr|td|th|ul|ol|li|a|picture|h\d)$/i;
  */
 export function stripMarkup(lines: string[]): Boundary[] {
   const fenced = fencedLines(lines);
+  blankOwnBlock(lines);
   blankComments(lines, fenced);
   const ends = pairTags(lines, fenced);
   const boundaries: Boundary[] = [];
@@ -50,6 +52,12 @@ export function stripMarkup(lines: string[]): Boundary[] {
     }
   }
   return boundaries;
+}
+
+/** What `init --instructions` adds tells an agent how to use memory, and is no rule of the project's. */
+function blankOwnBlock(lines: string[]): void {
+  const [begin = -1, end = -1] = INSTRUCTION_MARKERS.map((marker) => lines.findIndex((line) => line.trim() === marker));
+  if (begin >= 0) lines.fill('', begin, end + 1);
 }
 
 /** Clients strip comments before the model sees a file, and people use them to switch a rule off. */

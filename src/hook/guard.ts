@@ -9,13 +9,16 @@ import type { OwnCall } from './own-calls.ts';
 const CHANGES_ONE = ['edit', 'forget', 'done', 'move', 'revise', 'retire'];
 const MAY_REPLACE = ['add', 'save'];
 /** What these do to a gate cannot be told from their arguments. */
-const CHANGES_ANY = ['approve', 'uninstall', 'undo', 'import', 'init', 'upgrade'];
+const CHANGES_ANY = ['approve', 'uninstall', 'undo', 'import'];
+const REPLACES_PIN = ['init', 'upgrade'];
 const DROPS_MEMORY = ['remove', '--withdraw', '--accept-rewrite'];
 const MOVES_REFS = ['branch', 'update-ref', 'config', 'checkout', 'switch', 'worktree', 'symbolic-ref'];
 
 /** What a call would do to get around an `ask` or `deny` gate, if anything. Such a call needs the person too. */
 export function threatOf(catalog: Catalog, action: Action, calls: OwnCall[]): string | undefined {
   if (action.readOnly && !calls.length) return undefined;
+  if (calls.some(({ verb }) => REPLACES_PIN.includes(verb)))
+    return 'replaces the code that hooks run outside the sandbox';
   if (!catalog.index.count('guarded')) return undefined;
   const threat =
     calls.map((call) => byOwnCall(catalog, call)).find(Boolean) ?? byWrite(catalog, action) ?? byGit(action);

@@ -5,6 +5,7 @@ import { readText } from '../base/files.ts';
 import { HARNESSES } from '../harness/names.ts';
 import { allEdits, clientFiles } from '../harness/settings/clients.ts';
 import { type FileEdit, markedBlock, wholeFile } from '../harness/settings/edit.ts';
+import { INSTRUCTION_MARKERS } from '../harness/settings/files.ts';
 
 /** GitHub runs the workflows of a pull request's base, so the memory branch needs its own copy. */
 export const WORKFLOW = { path: '.github/workflows/byheart.yml', content: workflow };
@@ -14,7 +15,7 @@ export function workflowEdit(): FileEdit {
 }
 
 export function instructionEdits(paths: string[] = ['AGENTS.md', 'CLAUDE.md']): FileEdit[] {
-  return paths.map((path) => markedBlock(path, ['<!-- byheart:begin -->', '<!-- byheart:end -->'], instructions));
+  return paths.map((path) => markedBlock(path, INSTRUCTION_MARKERS, instructions));
 }
 
 /** Claude Code reads AGENTS.md only where there is no CLAUDE.md, or that file imports it. */

@@ -12,7 +12,9 @@ export function isoDate(text: string): string {
   const [, hour, minute, second = '00', half, zone = 'Z'] = time;
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === 'pm' ? 12 : 0) : Number(hour);
   const offset = /\d/.test(zone) ? `${zone.slice(0, 3)}:${zone.slice(-2)}` : 'Z';
-  return `${day}T${pad(hours)}:${minute}:${second}${offset}`;
+  const typed = `${day}T${pad(hours)}:${minute}:${second}${offset}`;
+  // In UTC, times sort as text.
+  return offset === 'Z' ? typed : (new Date(typed).toJSON()?.replace('.000', '') ?? text);
 }
 
 function isoDay(text: string): string | undefined {

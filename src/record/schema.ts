@@ -99,7 +99,7 @@ export type Draft = Fields & Required<Pick<Fields, 'type'>> & { text: string };
 
 /** `memory/config.yaml` on the memory branch. */
 export const configSchema = z.looseObject({
-  format: z.int().check(z.minimum(1)),
+  format: about(z.int().check(z.minimum(1)), 'The version of the record format; 1 when absent'),
   review: about(z.boolean(), 'Share saves as pull requests, not direct pushes'),
   checks: about(
     z.strictObject({

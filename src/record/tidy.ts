@@ -16,6 +16,7 @@ const onText =
     const given = text(value);
     return typeof given === 'string' ? change(given.trim()) : given;
   };
+const trimmed = onText((value) => value);
 const lower = onText((value) => value.toLowerCase());
 const date = onText(isoDate);
 const flag = onText((value) =>
@@ -67,17 +68,35 @@ function citation(value: string): Record<string, string> {
 const stamp = mapping({ by: 0, at: 0, agent: 0, session: 0, commit: 0 }, { at: date });
 const evidence = mapping(evidenceSchema.shape, {});
 
-export const tidyFields: Tidy = mapping(fieldsSchema.shape, {
+/** Triggers that lost their indent, or never had a `triggers` line, would leave a gate silently unarmed. */
+function gatherTriggers(value: unknown): unknown {
+  if (!isMapping(value)) return value;
+  const valueAt = (name: string): unknown => Object.entries(value).find(([key]) => knownKey(key, [name]))?.[1];
+  const triggers = valueAt('triggers');
+  if (triggers || (triggers === undefined && !valueAt('gate'))) return value;
+  const strays = Object.entries(value).filter(([key]) => knownKey(key, Object.keys(triggersSchema.shape)));
+  return strays.length ? { ...value, triggers: Object.fromEntries(strays) } : value;
+}
+
+export const tidyFields: Tidy = (value) => fields(gatherTriggers(value));
+
+const fields = mapping(fieldsSchema.shape, {
   id: lower,
   type: onText((value) => value.toLowerCase().replace(/s$/, '')),
   kind: lower,
-  aliases: commaList(text),
+  key: trimmed,
+  branch: trimmed,
+  aliases: commaList(trimmed),
   status: lower,
   supersedes: commaList(lower),
   contradicts: commaList(lower),
   parent: lower,
   expires: date,
-  triggers: mapping(triggersSchema.shape, { start: flag, commands: list(text), errors: list(text) }, commaList(text)),
+  triggers: mapping(
+    triggersSchema.shape,
+    { start: flag, commands: list(trimmed), errors: list(trimmed) },
+    commaList(trimmed),
+  ),
   gate: lower,
   examples: mapping({ match: 0, ignore: 0 }, {}, list(text)),
   evidence: list((item) => evidence(onText(citation)(item))),

@@ -15,3 +15,6 @@ export const HOOK_FILES: string[] = [...Object.values(HOOK_FILE), CLAUDE_LOCAL];
 
 /** The folder of committed bundles, which hooks run until there is a pin. */
 export const VENDORED = '.byheart';
+
+/** Around the block that `init --instructions` adds to an instruction file. */
+export const INSTRUCTION_MARKERS = ['<!-- byheart:begin -->', '<!-- byheart:end -->'] as const;
