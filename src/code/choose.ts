@@ -1,11 +1,19 @@
-import { stem, stems, words } from '../search/analyze.ts';
+import { stems, words } from '../search/analyze.ts';
 import { parseQuery } from '../search/query.ts';
 import { rank } from '../search/rank.ts';
 import type { Reader } from '../search/reader.ts';
+import { tokenize } from '../search/tokenize.ts';
 import { type Chunk, definedName, fileName } from './chunks.ts';
 
 export interface Found extends Pick<Chunk, 'path' | 'line' | 'version'> {
   snippet: string;
+}
+
+interface Term {
+  term: string;
+  /** Text that has the term nearly always holds one of these. */
+  signs: string[];
+  worth: number;
 }
 
 /** Chunks looked at, beyond a few for each result. */
@@ -53,35 +61,42 @@ export function choose(index: Reader<Chunk>, question: string, limit: number): F
     }
     if (files.size >= limit || hits.length < depth) break;
   }
-  const asked = new Set(stems(query));
-  for (const [path, file] of files) {
-    const name = words(fileName(path)).map(stem);
-    file.score *= 1 + (NAMED * name.filter((term) => asked.has(term)).length) / (name.length || 1);
-    file.score *= index.count('path', path) ** -LONG;
-    if (asides.some(([kind]) => kind.test(path))) file.score *= ASIDE;
-  }
-  const terms = parseQuery(query).map(({ term, weight }) => ({
+  const terms = parseQuery(query).map(({ term, word, weight }) => ({
     term,
+    // A stem's last letter may not be the word's: `query` gives `queri`.
+    signs: [word, term.length > 3 ? term.slice(0, -1) : term],
     worth: weight * Math.log(1 + index.size / (1 + index.postings(term).length)),
   }));
+  for (const [path, file] of files) {
+    const name = fileName(path);
+    const named = termsIn(name, terms).length;
+    file.score *= (named ? 1 + NAMED * Math.min(1, named / words(name).length) : 1) / file.chunk.inFile ** LONG;
+    if (asides.some(([kind]) => kind.test(path))) file.score *= ASIDE;
+  }
   return [...files.values()]
     .sort((a, b) => b.score - a.score)
     .slice(0, limit)
     .map(({ chunk }) => bestLine(chunk, terms));
 }
 
-/** The line with the most telling of the query's words. A definition beats a use, and the earlier line a later one. */
-function bestLine({ path, line, text, version }: Chunk, terms: { term: string; worth: number }[]): Found {
-  const lines = text.split('\n');
-  const worthOf = (words: string): number => {
-    const has = stems(words);
-    return terms.reduce((sum, { term, worth }) => sum + (has.includes(term) ? worth : 0), 0);
+/** Stemming every word would take much of a query's time, so only those that show a sign of a term are stemmed. */
+function termsIn(text: string, terms: Term[]): Term[] {
+  const showing = (part: string, among: Term[]): Term[] => {
+    const lower = part.toLowerCase();
+    return among.filter(({ signs }) => signs.some((sign) => lower.includes(sign)));
   };
-  // Stemming every line would take most of a query's time, and a stem nearly always starts as its word does.
-  const starts = terms.map(({ term }) => term.slice(0, 3));
+  const likely = showing(text, terms);
+  if (!likely.length) return likely;
+  const found = tokenize(text).flatMap((token) => (showing(token, likely).length ? stems(token) : []));
+  return terms.filter(({ term }) => found.includes(term));
+}
+
+/** The line with the most telling of the query's words. A definition beats a use, and the earlier line a later one. */
+function bestLine({ path, line, text, version }: Chunk, terms: Term[]): Found {
+  const lines = text.split('\n');
+  const worthOf = (part: string): number => termsIn(part, terms).reduce((sum, { worth }) => sum + worth, 0);
   const scores = lines.map((each) => {
-    const lower = each.toLowerCase();
-    const worth = starts.some((start) => lower.includes(start)) ? worthOf(each) : 0;
+    const worth = worthOf(each);
     return worth ? worth + worthOf(definedName(each) ?? '') / 2 : each ? 0 : -1;
   });
   const best = scores.indexOf(Math.max(...scores));

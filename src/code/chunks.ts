@@ -11,6 +11,8 @@ export interface Chunk {
   text: string;
   /** `versionOf` the whole file. */
   version: string;
+  /** How many chunks the file has. */
+  inFile: number;
 }
 
 /** In lines. Only a file's last chunk may be shorter. */
@@ -25,7 +27,7 @@ const DECLARED =
 const ASSIGNED = /(\w+) ?[=:] ?(?:async )?(?:function\b|\([^()]{0,200}\) ?=>)/;
 const METHOD = /^\s*(?:[\w<>[\],*:]+ ){0,5}(?!(?:if|for|while|switch|catch|return)\b)(\w+) ?\([^;]*\{\s*$/;
 
-export const isComment = (line: string): boolean => /^\s*(\/[/*]|\*|# |--|""")/.test(line);
+const isComment = (line: string): boolean => /^\s*(\/[/*]|\*|# |--|""")/.test(line);
 
 /** The name that a line defines, as far as patterns common to many languages can tell. */
 export function definedName(line: string): string | undefined {
@@ -50,14 +52,14 @@ export function chunksOf(path: string, lines: string[]): Chunk[] {
     const indent = (lines[at] as string).search(/\S/);
     return indent < 0 ? Number.POSITIVE_INFINITY : indent + ((lines[at - 1] as string).trim() ? 100 : 0);
   };
-  const chunks: Chunk[] = [];
+  const chunks: Omit<Chunk, 'inFile'>[] = [];
   for (let start = 0, end = 0; start < lines.length; start = end) {
     end = lines.length - start <= LONGEST ? lines.length : start + SHORTEST;
     for (let at = end + 1; at < lines.length && at < start + LONGEST; at++) if (depth(at) < depth(end)) end = at;
     const kept = lines.slice(start, end).map((line) => line.slice(0, MAX_LINE).trimEnd());
     chunks.push({ path, line: start + 1, text: kept.join('\n'), version });
   }
-  return chunks;
+  return chunks.map((chunk) => ({ ...chunk, inFile: chunks.length }));
 }
 
 export function describeChunk({ path, line, text }: Chunk): Description {

@@ -17,7 +17,7 @@ const GENERATED_MARK =
   /@generated\b|generated\b.*\bdo not (edit|modify)|do not (edit|modify)\b.*generated|this (file|code) (is|was|has been) (auto-?|automatically )?generated|^\W*(auto-?|automatically )generated(\W*$| by| from| file| code)/i;
 const ATTRIBUTES = ['linguist-vendored', 'linguist-generated', 'binary'];
 
-export const isProse = (path: string): boolean => PROSE.test(path);
+const isProse = (path: string): boolean => PROSE.test(path);
 
 /** The paths that may hold someone's own code. An attribute, set or unset, overrules what the name suggests. */
 export function ownPaths(repo: Repo, paths: string[]): string[] {
