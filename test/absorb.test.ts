@@ -244,7 +244,7 @@ test("in a store that projects share, one project's run leaves another's records
   for (const repo of [first, second]) expect(actions(repo, '--store', 'personal-all')).toEqual(['add']);
 });
 
-it('leaves out the block that init adds to an instruction file', () => {
+test('leaves out the block that init adds to an instruction file', () => {
   const repo = newRepo({ 'AGENTS.md': '# Rules\n\n- Always run the linter before you commit.\n' });
   repo.run('init', '--instructions');
   expect(repo.read('AGENTS.md')).toContain('byheart:begin');
