@@ -40,6 +40,7 @@ test.each([
     h: record('id: h', 'triggers: {keywords: [deploy], paths: [../out]}', 'gate: deny', 'commands: [ls]'),
     i: record('id: i', 'parent: j'),
     j: record('id: j', 'parent: i'),
+    l: record('id: l', 'triggers:', 'commands: [ls]', 'gate: deny'),
     k: record('id: k', 'status: retired', 'parent: lost'),
   };
   const repo = newRepo().write(

@@ -49,7 +49,7 @@ function configOf({ store, shelf }: Layer, working: WorkingFiles | undefined): L
   const isEdited = shelf.state.key.startsWith('working') && working?.contents.has(CONFIG_PATH);
   const blob = isEdited ? '' : describeObjects(store.repo, [`${snapshot.tip}:${CONFIG_PATH}`])[0]?.oid;
   const message = `format: ${config.format} is newer than this byheart reads; upgrade byheart`;
-  const problem = config.format > FORMAT_VERSION ? { message, line: 1 } : undefined;
+  const problem = (config.format ?? 0) > FORMAT_VERSION ? { message, line: 1 } : undefined;
   return blob === undefined ? [] : [{ store, path: CONFIG_PATH, blob, problem, doc: -1 }];
 }
 

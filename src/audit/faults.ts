@@ -1,6 +1,6 @@
 import { some } from '../base/words.ts';
 import type { Catalog, Memory } from '../recall/catalog.ts';
-import { type MemoryRecord, triggersSchema } from '../record/schema.ts';
+import { type MemoryRecord, type Triggers, triggersSchema } from '../record/schema.ts';
 import { ACTION_KINDS } from '../record/standing.ts';
 import { canFire, tryExample } from './examples.ts';
 
@@ -53,8 +53,13 @@ export function contradiction({ record }: Memory, group: string[]): Fault {
 
 export function gateFaults(record: MemoryRecord): Fault[] {
   const { gate, triggers } = record;
+  // Where `triggers` is missing or empty, parsing takes the stray keys for it.
+  const wasGathered = (kind: keyof Triggers): boolean => {
+    const taken = triggers?.[kind];
+    return Array.isArray(taken) ? taken.every((one) => String(record[kind]).includes(one)) : taken !== undefined;
+  };
   const faults = Object.keys(triggersSchema.shape)
-    .filter((field) => field in record)
+    .filter((field) => field in record && !wasGathered(field as keyof Triggers))
     .map((field): Fault => {
       return {
         level: 'warning',

@@ -33,7 +33,7 @@ function isOfTeam(team: Store, commit: string): boolean {
   const [config] = describeObjects(team.repo, [`${commit}:${CONFIG_PATH}`]);
   if (config?.type !== 'blob') return false;
   const [content] = readBlobs(team.repo, [config.oid], MAX_RECORD_BYTES);
-  return parseConfig(content).value !== undefined;
+  return parseConfig(content).value?.format !== undefined;
 }
 
 /** Any revision of this repository, or the id of a commit in another store. */
