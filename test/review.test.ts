@@ -95,6 +95,29 @@ test.each(['merge', 'squash', 'rebase'])(
   },
 );
 
+test('a proposal whose answer was lost is not made twice', async () => {
+  const { host, ada } = await pair(await new Host().serve());
+  ada.commitToMemory({ 'memory/config.yaml': 'format: 1\nreview: true\n' });
+  await ada.sync();
+  await ada.save('Proposed.');
+  host.behave({ drop: 'answer' });
+  await expect(ada.sync()).rejects.toThrow('the connection failed');
+  host.behave({});
+  land(host, proposalsOf(gitOf(host))[0], 'squash');
+  await ada.sync();
+  expect([proposalsOf(gitOf(host)), ada.ref(PROPOSED), await ada.notices()]).toEqual([[], '', []]);
+});
+
+test('a rewrite replaces an open proposal, which held the old history', async () => {
+  const { host, ada, branch } = await proposed();
+  const empty = host.git('rev-parse', `${MEMORY}^`);
+  host.git('update-ref', `refs/heads/${MEMORY}`, empty);
+  const { proposal } = await ada.sync({ acceptRewrite: true });
+  expect(proposal.branch).not.toBe(branch);
+  expect(await ada.texts()).toEqual(['Proposed.']);
+  expect(host.everything()).not.toContain('Fridays');
+});
+
 test('a proposal stays open when a teammate makes one of its changes too', async () => {
   const { host, ada, ben, id, branch } = await proposed();
   for (const member of [ada, ben]) await member.memory.forget(id);

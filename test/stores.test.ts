@@ -30,6 +30,11 @@ test('a named store carries memory between projects, and its failure does not st
   await ada.save('For the team.');
   await expect(ada.sync()).rejects.toThrow(/The org store: .*the connection failed/);
   expect(app.everything()).toContain('For the team.');
+  await ada.sync({ store: 'team' });
+  expect(await ada.notices('sync')).toHaveLength(1);
+  org.behave({});
+  await ada.sync({ store: 'org' });
+  expect(await ada.notices()).toEqual([]);
 });
 
 test('a suggested store is not fetched until a person agrees', async () => {

@@ -76,8 +76,10 @@ describe('merging', () => {
     expect(await ben.texts()).toEqual(['Unshared.', 'We deploy on Mondays, at noon.']);
   });
 
-  test('works under SHA-256', async () => {
-    const { ada, ben, id } = await pair(new Host(['--object-format=sha256']));
+  test('works in a partial clone under SHA-256', async () => {
+    const { host, ada, id } = await pair(new Host(['--object-format=sha256']));
+    host.git('config', 'uploadpack.allowFilter', 'true');
+    const ben = host.member('Ben', '--filter=blob:none');
     await ada.memory.edit(id, { title: 'Deploys' });
     await ben.memory.edit(id, { aliases: ['ship'] });
     await ada.sync();

@@ -7,7 +7,7 @@ import { typeOfPath } from '../record/paths.ts';
 import { MAX_RECORD_BYTES } from '../record/vocabulary.ts';
 import { compareSides } from '../store/divergence.ts';
 import { advice, type Job, keep, protectGatesOf, setRef } from './job.ts';
-import { join } from './join.ts';
+import { join, planJoin } from './join.ts';
 import { reviewLink } from './link.ts';
 import { checkOutgoing } from './outgoing.ts';
 import { adopt, changeOwn } from './own.ts';
@@ -106,8 +106,7 @@ function stillOurs({ repo }: Job, tip: string, offered: string, remote: string):
 export async function propose(job: Job, tip: string, remote: string, open: string | undefined): Promise<Pushed> {
   const { repo, report } = job;
   let pushed: Pushed = { outcome: 'pushed', reason: '' };
-  const isEmpty = !open && !diffTrees(repo, mergeBase(repo, tip, remote), tip).size;
-  if (isEmpty) {
+  if (!open && addsNothing(job, tip, remote)) {
     await changeOwn(job, (own) => (own.tip === tip ? { tip: remote, proposed: false } : own));
     return pushed;
   }
@@ -122,4 +121,10 @@ export async function propose(job: Job, tip: string, remote: string, open: strin
   await changeOwn(job, (own) => ({ tip: own.tip, proposed: true }));
   report.proposal = { branch, url: reviewLink(job, branch) };
   return pushed;
+}
+
+/** So it is with a save that was undone, or a proposal that was merged without this clone hearing that it was sent. */
+function addsNothing({ repo }: Job, tip: string, remote: string): boolean {
+  const { base, files } = planJoin(repo, tip, remote);
+  return base === remote ? !diffTrees(repo, remote, tip).size : !files.length;
 }

@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { ByheartError, explain, isByheartError } from '../base/errors.ts';
-import { attempt, isFile, replaceFile } from '../base/files.ts';
-import { tryLock, waitForLock } from '../base/lock.ts';
+import { attempt, isFile, readJson, replaceFile } from '../base/files.ts';
+import { waitForLock } from '../base/lock.ts';
 import { readIdentity } from '../git/identity.ts';
 import { type Context, reading, requirePerson } from '../memory/context.ts';
 import { writing } from '../memory/write.ts';
@@ -14,7 +14,8 @@ import { changeRemote } from './receive.ts';
 import type { StoreReport, SyncOptions, SyncReport } from './report.ts';
 import { shareStore } from './share.ts';
 
-const PATIENCE_MS = 10 * 60_000;
+/** How long a running sync is waited for. */
+export const PATIENCE_MS: number = 10 * 60_000;
 
 /** One store's failure does not stop the others, so there is a report either way. */
 export interface Synced {
@@ -24,7 +25,6 @@ export interface Synced {
 
 /** Syncs the team's store and the named ones. The personal store never leaves the machine. */
 export async function sync(context: Context, options: SyncOptions = {}): Promise<Synced> {
-  const { repo } = context;
   if (options.republish) requirePerson(context, 'push again a branch that was deleted');
   const stores = chooseStores(context, options);
   const reports: StoreReport[] = [];
@@ -41,14 +41,7 @@ export async function sync(context: Context, options: SyncOptions = {}): Promise
     });
   }
   const failure = combine(failures);
-  // Neither a mistyped command nor one store's success says how the rest stand.
-  if (!failure) {
-    if (!options.store) rmSync(syncFailurePath(repo), { force: true });
-  } else if (failure.code !== 'usage' && failure.code !== 'needs-person') {
-    attempt(() =>
-      replaceFile(syncFailurePath(repo), JSON.stringify({ message: explain(failure).replace(/\n/g, ' ') })),
-    );
-  }
+  attempt(() => noteOutcome(context, reports, failure));
   await reading(context, (catalog) => {
     for (const [i, store] of stores.entries()) (reports[i] as StoreReport).unshared = unsharedIds(catalog, store);
   });
@@ -102,6 +95,19 @@ async function syncStore(context: Context, store: Store, options: SyncOptions, r
   }
 }
 
+/** Keeps a failure for `status` and the briefing, until each store that failed has synced or gone. */
+function noteOutcome({ repo }: Context, reports: StoreReport[], failure: ByheartError | undefined): void {
+  const path = syncFailurePath(repo);
+  if (!failure) {
+    const untried = listStores(repo).filter(({ name }) => !reports.some(({ store }) => store === name));
+    const failed = readJson<{ stores?: string[] }>(path)?.stores ?? [];
+    if (!untried.some(({ name }) => failed.includes(name))) rmSync(path, { force: true });
+  } else if (failure.code !== 'usage' && failure.code !== 'needs-person') {
+    const stores = reports.filter((report) => report.failure).map(({ store }) => store);
+    replaceFile(path, JSON.stringify({ message: explain(failure).replaceAll('\n', ' '), stores }));
+  }
+}
+
 function combine([first, ...others]: ByheartError[]): ByheartError | undefined {
   if (!first || !others.length) return first;
   return new ByheartError(first.code, [first, ...others].map(explain).join('\n'));
@@ -113,25 +119,4 @@ export function unsharedIds(catalog: Catalog, store: Store): string[] {
     .flatMap((path) => catalog.tagged('path', path))
     .filter((memory) => memory.store.slot === store.slot);
   return [...new Set(own.map(({ record }) => record.id))];
-}
-
-/**
- * The sync that saves and session starts set off. While one runs, the others leave a mark and end. The one that
- * runs looks for the mark after it lets go of the lock, so no save falls between two syncs.
- */
-export async function syncInBackground(context: Context, options: SyncOptions): Promise<Synced> {
-  const wanted = `${context.repo.stateDir}/sync-wanted`;
-  replaceFile(wanted, '');
-  let synced: Synced = { report: { stores: [] } };
-  while (isFile(wanted)) {
-    const release = tryLock(`${context.repo.stateDir}/auto-sync.lock`, PATIENCE_MS);
-    if (!release) break;
-    try {
-      rmSync(wanted, { force: true });
-      synced = await sync(context, options);
-    } finally {
-      release();
-    }
-  }
-  return synced;
 }

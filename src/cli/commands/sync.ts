@@ -19,11 +19,11 @@ export function registerSync(program: Command): void {
     .option('--republish', 'push again a branch that was deleted from the remote')
     .option('--auto', 'ask for no login, and leave the work to a sync that is running')
     .action(async (flags: Printing & SyncOptions) => {
-      const [work, { describeSync }] = await Promise.all([
-        import('../../sync/sync.ts'),
-        import('../../sync/report.ts'),
-      ]);
-      const { report, failure } = await (flags.auto ? work.syncInBackground : work.sync)(currentContext(), flags);
+      const { describeSync } = await import('../../sync/report.ts');
+      const run = flags.auto
+        ? (await import('../../sync/background.ts')).syncInBackground
+        : (await import('../../sync/sync.ts')).sync;
+      const { report, failure } = await run(currentContext(), flags);
       print(flags, report, describeSync);
       if (failure) throw failure;
     });
