@@ -70,7 +70,7 @@ export function planSave(context: Context, catalog: Catalog, store: Store, given
     });
   }
   const twin = findTwin(catalog, store, record);
-  const replaced = replacedBy(catalog, record).filter((memory) => memory !== twin);
+  const replaced = replacedBy(catalog, store, record).filter((memory) => memory !== twin);
   if (twin && !replaced.length) return planMerge(twin, record);
 
   // An agent's inference never replaces what a person said.
@@ -95,8 +95,10 @@ export function planSave(context: Context, catalog: Catalog, store: Store, given
 }
 
 /** What the record names, the current answers to its key, and for a handoff, the same agent's last one on this branch. */
-function replacedBy(catalog: Catalog, record: MemoryRecord): Memory[] {
+function replacedBy(catalog: Catalog, store: Store, record: MemoryRecord): Memory[] {
   const named = (record.supersedes ?? []).map((id) => catalog.find(id));
+  // Teammates lack personal records, so a shared one never links to them.
+  const isReachable = (old: Memory): boolean => old.store.kind !== 'personal' || store.kind === 'personal';
   const answers = record.key ? catalog.tagged('key', record.key.toLowerCase()) : [];
   const earlier =
     record.type === 'handoff'
@@ -104,7 +106,12 @@ function replacedBy(catalog: Catalog, record: MemoryRecord): Memory[] {
       : [];
   const inScope = (old: Memory): boolean =>
     old.record.branch === record.branch || (!old.record.branch && old.record.type !== 'handoff');
-  return [...new Set([...named, ...[...answers, ...earlier].filter((old) => inScope(old) && catalog.isActive(old))])];
+  return [
+    ...new Set([
+      ...named,
+      ...[...answers, ...earlier].filter((old) => inScope(old) && isReachable(old) && catalog.isActive(old)),
+    ]),
+  ];
 }
 
 /** A person's agents hand over to one another. A subagent, or a teammate, keeps a handoff of their own. */

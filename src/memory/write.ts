@@ -6,7 +6,7 @@ import { waitForLock } from '../base/lock.ts';
 import { type FileChange, writeCommit } from '../git/commit.ts';
 import { isTrue, localConfig, setLocalConfig } from '../git/config.ts';
 import { type Identity, readIdentity } from '../git/identity.ts';
-import { git } from '../git/run.ts';
+import { git, runGit } from '../git/run.ts';
 import { swapRef } from '../git/update-ref.ts';
 import type { Catalog } from '../recall/catalog.ts';
 import { advanceLayer, refreshLayer } from '../recall/refresh.ts';
@@ -151,6 +151,8 @@ async function tryWrite<T>(
     const base = layer ?? refreshLayer(context.repo, store, { local: parent }, undefined, {});
     closeShelf(advanceLayer(context.repo, base, next, written, options).shelf);
   });
+  // Only our own repositories: the project's is packed by its user's commits. Git does the work in the background.
+  if (store.repo !== context.repo && oid.endsWith('00')) runGit(store.repo, ['gc', '--auto', '--quiet']);
   if (store.remote && isTrue(localConfig(context.repo)['byheart.autosync']))
     runDetached(context.cwd, ['sync', '--auto']);
   return { result, commit: oid, paths };
