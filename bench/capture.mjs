@@ -4,9 +4,8 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { CLI } from './support.mjs';
 
-const CLI = fileURLToPath(new URL('../dist/bin/byheart.cjs', import.meta.url));
 const KINDS = {
   'clear durable': (row) => row.durable && !row.borderline,
   'borderline durable': (row) => row.durable && row.borderline,

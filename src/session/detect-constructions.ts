@@ -22,14 +22,16 @@ export type Judge = (words: Words, i: number) => number;
 export const frequency: Judge = (words, i) => {
   const previous = words[i - 1];
   const next = words[i + 1];
-  if (next === undefined || next === 'pause') return previous === 'pause' || hasAny(words, 'dont', 'no') ? CUE : 0;
+  if (next === undefined || next === 'pause')
+    return previous === 'pause' || words.includes('no') || directs(words) ? CUE : 0;
   if (previous === 'not' || previous === 'dont') return 0;
   if (isOneOf(previous, 'must', 'should')) {
     if (isOneOf(words[i - 2], 'you', 'we')) return SURE;
     return hasAny(before(words, i), 'pointer', 'that', 'the') && !words.includes('practice') ? 0 : CUE;
   }
   if (previous === 'be') return next === 'past' && !isParticular(before(words, i)) ? HINT : 0;
-  if (!isBareVerb(next) && !isOneOf(next, 'want', 'always', 'should', 'must', 'belongs')) return 0;
+  if (isOneOf(next, 'past', 'plural', 'the', 'a')) return 0;
+  if (next === 'gerund') return previous === 'you' ? CUE : 0;
   if (opensClause(words, i))
     return previous === 'joiner' && hasAny(words.slice(0, i), 'plural', 'past', 'pointer') ? HINT : SURE;
   if (previous === 'you') return words[i - 2] === 'ensure' || words[i - 3] === 'ensure' ? SURE : CUE;
@@ -37,7 +39,7 @@ export const frequency: Judge = (words, i) => {
   if (previous === 'i') return isOneOf(next, 'want', 'prefer', 'use', 'practice') ? SURE : HINT;
   if (previous === 'to')
     return hasAny(words.slice(0, i), 'you', 'ensure', 'remember', 'rule', 'ruleFile') ? SURE : HINT;
-  return next === 'belongs' ? CUE : 0;
+  return next === 'belongs' || (directs(words) && !isParticular(before(words, i))) ? CUE : 0;
 };
 
 /** An obligation is standing when it binds a whole kind of thing, or the agent's own conduct. */
@@ -47,18 +49,18 @@ export const obligation: Judge = (words, i) => {
   if (subject.length === 0 || hasAny(subject, 'wh', 'hedge', 'pointer', 'i')) return 0;
   if (isOneOf(subject.at(-1), 'you', 'we')) {
     const rest = after(words, i);
-    if (subject.at(-1) === 'you' && rest.slice(0, 3).includes('gerund') && rest.includes('be')) return CUE;
+    // Telling the agent what it should do, where a plain order would serve, appeals to a norm.
     if (
       subject.at(-1) === 'you' &&
-      binding &&
-      isBareVerb(rest[isOneOf(rest[0], 'not', 'to') ? 1 : 0]) &&
-      !hasAny(rest, 'pointer', 'that')
+      rest[0] !== 'lack' &&
+      !subject.includes('when') &&
+      !hasAny(rest.slice(0, 3), 'pointer', 'that')
     )
-      return CUE;
+      return binding || !isParticular(rest) || hasAny(rest.slice(0, 3), 'not', 'gerund') ? CUE : HINT;
     if (rest[0] === 'use' || rest[1] === 'use')
       return hasAny(rest, 'pointer', 'that') ? 0 : HINT + Number(rest[0] !== 'use' || rest.includes('instead'));
     if (isParticular(rest) || rest[0] === 'lack') return 0;
-    return subject.at(-1) === 'you' || isOneOf(rest[0], 'not', 'only', 'dont') ? HINT + binding : binding;
+    return isOneOf(rest[0], 'not', 'only', 'dont') ? HINT + binding : binding;
   }
   if (subject[0] === 'every')
     return isParticular(subject) ? 0 : words[i] === 'needs' && !words.includes('practice') ? HINT : CUE;
@@ -72,27 +74,21 @@ export const obligation: Judge = (words, i) => {
 export const prohibition: Judge = (words, i) => {
   const rest = after(words, i);
   const team = words[i - 1] === 'we';
-  if (
-    rest.length < 2 ||
-    isOneOf(rest[0], 'lack', 'should', 'always') ||
-    !(team || opensClause(words, i) || rest[0] === 'want')
-  )
-    return 0;
-  if (words.includes('again') && !team) return rest.at(-1) === 'again' && rest[0] === 'verb' ? CUE : HINT;
-  if (isParticular(rest.slice(0, 3))) return team && rest[0] !== 'want' ? HINT : 0;
+  if (rest.length === 0 || isOneOf(rest[0], 'lack', 'should', 'must', 'always', 'be', 'to')) return 0;
+  // Speech runs clauses together, so a ban is told from a report by having no subject.
+  const hasSubject =
+    !opensClause(words, i) && isOneOf(words[i - 1], 'i', 'you', 'pointer', 'that', 'plural', 'wh', 'name');
+  if (hasSubject && rest[0] !== 'want' && !(words[i - 1] === 'i' && rest[0] === 'use')) return 0;
   if (words[i - 2] === 'that' && words[i - 3] !== 'remember') return 0;
+  if (rest.includes('again') && !team) return CUE;
   if (rest[0] === 'want')
-    return isParticular(rest) ? 0 : Number(hasAny(rest, 'you', 'every')) + Number(rest.includes('practice'));
-  if (rest[0] === 'use') return CUE;
-  if (rest[0] === 'practice') return rest.slice(1).includes('practice') ? CUE : HINT;
-  // "Don't touch code you didn't write": the object is whatever fits a description.
-  if (rest.slice(2, 4).includes('you') && !isParticular(rest)) return CUE;
-  const offersBetter = rest[1] === 'plural' && words.includes('use', i + 1);
-  return offersBetter ||
-    (rest.includes('practice') && !isParticular(rest)) ||
-    (rest[1] === 'a' && rest.includes('practice'))
-    ? CUE
-    : HINT;
+    return rest.slice(1, 3).includes('you')
+      ? CUE
+      : isParticular(rest)
+        ? 0
+        : HINT + Number(hasAny(rest, 'every', 'practice'));
+  if (hasAny(rest.slice(0, 3), 'pointer', 'that', 'number')) return team ? HINT : 0;
+  return rest.length < 2 || isOneOf(rest[1], 'the', 'a') ? HINT + Number(rest[0] === 'use') : CUE;
 };
 
 /** A condition that recurs, with an order attached: "when writing tests, use real files". */
@@ -106,16 +102,23 @@ export const occasion: Judge = (words, i) => {
     hasAny(condition.slice(2, 4), 'practice', 'plural')
   )
     return CUE;
-  if (recurs && i === 0 && condition[0] === 'you' && !hasAny(words, 'pointer', 'past', 'lack')) return SURE;
-  if (!directs(words) || isOneOf(condition[0], 'pointer', 'that', 'the')) return 0;
-  if (condition[0] === 'a' && opensClause(words, i)) return HINT + Number(condition.includes('practice'));
-  if (recurs) return isOneOf(condition[0], 'you', 'we', 'gerund') ? SURE : condition[0] === 'i' || i === 0 ? CUE : HINT;
-  if (condition[0] === 'every') return condition.includes('practice') ? CUE : HINT;
-  if (!isOneOf(condition[0], 'gerund', 'you') || hasAny(condition.slice(0, 4), 'past', 'pointer', 'the', 'that'))
+  if (recurs && isOneOf(condition[0], 'you', 'we') && !hasAny(condition, 'past', 'lack'))
+    return directs(words) ? SURE : CUE;
+  if (!(directs(words) || hasAny(words, 'should', 'polite')) || isOneOf(condition[0], 'pointer', 'that', 'the'))
     return 0;
-  if (hasAny(condition.slice(0, 3), 'lack', 'should', 'want', 'hedge')) return 0;
+  if (condition[0] === 'a' && opensClause(words, i)) return HINT + Number(condition.includes('practice'));
+  if (recurs) return condition[0] === 'gerund' ? SURE : CUE;
+  if (condition[0] === 'every') return condition.includes('practice') ? CUE : HINT;
+  if (condition[0] === 'i') return isOneOf(condition[1], 'verb', 'record') && words.includes('you') ? HINT : 0;
+  if (
+    !isOneOf(condition[0], 'gerund', 'you', 'record', 'practice') ||
+    hasAny(condition.slice(0, 4), 'past', 'pointer', 'the', 'that')
+  )
+    return 0;
+  if (hasAny(condition.slice(0, 3), 'lack', 'should', 'hedge')) return 0;
   const generic =
-    hasAny(condition.slice(0, 5), 'practice', 'plural', 'a') || (condition.length === 1 && condition[0] === 'gerund');
+    hasAny(condition.slice(0, 6), 'practice', 'plural', 'a', 'every') ||
+    (condition.length === 1 && condition[0] === 'gerund');
   return opensClause(words, i) && generic ? CUE : HINT;
 };
 
@@ -125,7 +128,10 @@ export const preference: Judge = (words, i) => {
   if (object.includes('you')) return CUE;
   // One word is a taste when it names a kind ("tabs"), and otherwise a verdict on a proposal.
   if (object.length === 1 && object[0] !== 'plural' && words.length > i + 2) return 0;
-  if (isParticular(object.slice(0, 2))) return 0;
+  if (isParticular(object.slice(0, 2)))
+    return object[0] === 'gerund' || object[0] === 'use'
+      ? CUE
+      : Number(object[0] === 'the' && object.includes('plural'));
   return opensClause(words, i) || isOneOf(words[i - 1], 'i', 'we', 'always', 'usually') || i === 1 ? CUE : 0;
 };
 
@@ -148,7 +154,7 @@ export const ruleMaking: Judge = (words, i) => {
     rest.includes('again') ||
     hasAny(rest.slice(0, 4), 'that', 'record', 'ensure', 'not', 'dont', 'use') ||
     hasAny(rest, 'you', 'should', 'must', 'later');
-  return receives || says ? CUE : HINT;
+  return receives || says ? CUE : Number(rest.length > 0);
 };
 
 /** What the team does as a habit: "we use pnpm". */

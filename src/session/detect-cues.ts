@@ -29,6 +29,9 @@ export function strength({ classes: words, question }: Sentence, corrects: boole
   if (total === 0) return 0;
   if (words.includes('now')) total -= HINT;
   if (corrects) total += HINT;
+  // An order that points at nothing in particular is about things in general.
+  else if (total === HINT && directs(words) && !question && !isParticular(words) && !words.includes('name'))
+    total += HINT;
   // "We never mock it, why did you?" states before it asks.
   const statesFirst = isOneOf(words[0], 'i', 'we', 'dont', 'always') && words[words.indexOf('wh') - 1] === 'pause';
   if ((question || words[0] === 'wh') && !statesFirst && !hasAny(words, 'polite', 'told')) total -= CUE;
@@ -48,6 +51,11 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
   ruleFile: ruleMaking,
   we: teamHabit,
   standing: () => SURE,
+  only: (words, i) => Number(opensClause(words, i) && isBareVerb(words[i + 1])),
+  // "Rebase, not merge" chooses between two ways of working.
+  not: (words, i) => Number(words[i - 1] === 'pause' && directs(words)),
+  agency: (words) => (directs(words) ? HINT : 0),
+  kind: (words) => (directs(words) || words.includes('you') ? CUE : 0),
   ever: (words, i) => (words.slice(0, i).includes('dont') && !hasAny(words.slice(0, i), 'lack', 'pointer') ? CUE : 0),
   each: (words) =>
     directs(words) || words[0] === 'practice' ? HINT + Number(hasAny(words, 'practice', 'you', 'ensure')) : 0,
@@ -70,7 +78,9 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
   wherever: (words) =>
     hasAny(words, 'use', 'should', 'prefer', 'dont', 'keep', 'ensure') ? CUE : directs(words) ? HINT : 0,
   want: (words, i) =>
-    isOneOf(words[i - 1], 'i', 'we') && words[i + 1] === 'every' && words[i + 2] !== 'the'
+    isOneOf(words[i - 1], 'i', 'we') &&
+    words.slice(i + 1, i + 4).includes('every') &&
+    !words.slice(i + 1, i + 5).includes('the')
       ? HINT + Number(hasAny(words, 'practice', 'you'))
       : 0,
   // "Any issue you notice" ranges over cases yet to come.
@@ -81,15 +91,19 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
       you <= i + 4 &&
       !isParticular(words.slice(i, you)) &&
       !hasAny(words.slice(i, you), 'pause', 'when', 'joiner');
-    return open && isBareVerb(words[you + 1]) && directs(words) ? CUE : 0;
+    if (!directs(words)) return 0;
+    return open && isBareVerb(words[you + 1]) ? CUE : Number(i > 0 && isOneOf(words[i + 1], 'plural', 'practice'));
   },
   told: () => CUE,
-  alwaysAbroad: (words, i) =>
-    words.includes('failure') || words.length < 3 ? 0 : opensClause(words, i) || i <= 2 ? CUE : HINT,
+  alwaysAbroad: (words) => (words.includes('failure') || words.length < 3 ? 0 : CUE),
   sessions: (words) =>
     words.includes('machinery') ? 0 : directs(words) || hasAny(words, 'save', 'remember') ? CUE : HINT,
-  later: (words) =>
-    hasAny(words, 'hedge', 'a') && !directs(words.slice(words.indexOf('later'))) ? 0 : directs(words) ? CUE : HINT,
+  later: (words, i) =>
+    hasAny(words, 'hedge', 'a') && !directs(after(words, i)) && words[i + 1] !== 'pause'
+      ? 0
+      : directs(words)
+        ? CUE
+        : HINT,
   consent: (words) => (hasAny(words, 'past', 'pointer') && !words.includes('dont') ? HINT : CUE),
   usually: (words, i) =>
     isOneOf(words[i - 1], 'i', 'we') && isBareVerb(words[i + 1])
@@ -103,7 +117,10 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
     (i === 0 || isOneOf(words[i + 1], 'be', 'pause')) && !hasAny(words, 'machinery', 'past') ? CUE : 0,
   belongs: (words, i) =>
     i > 0 && !isParticular(before(words, i)) && hasAny(before(words, i), 'plural', 'practice', 'every') ? CUE : 0,
-  stop: (words, i) => (opensClause(words, i) && isOneOf(words[i + 1], 'gerund', 'use') ? CUE : 0),
+  stop: (words, i) =>
+    (opensClause(words, i) || isOneOf(words[i - 1], 'must', 'should', 'to')) && isOneOf(words[i + 1], 'gerund', 'use')
+      ? CUE
+      : 0,
   keep: (words, i) => {
     // "Why do you keep...?" is a complaint, and has to outweigh its question mark.
     if (words[i - 1] === 'you' && isOneOf(words[i + 1], 'gerund', 'use')) return words[0] === 'wh' ? CUE + CUE : CUE;
@@ -130,6 +147,8 @@ const JUDGES: Partial<Record<WordClass, Judge>> = {
       return CUE;
     return hasAny(words, 'not', 'always') && hasAny(words, 'use', 'we') ? HINT : 0;
   },
-  remember: (words, i) => (opensClause(words, i) && words.length > i + 3 ? HINT : 0),
+  ensure: (words, i) => Number(words[i + 1] === 'to' && !isParticular(after(words, i))),
+  remember: (words, i) =>
+    opensClause(words, i) && words.length > i + 3 ? HINT + Number(isOneOf(words[i + 1], 'pause', 'we', 'i', 'not')) : 0,
   save: (words, i) => (opensClause(words, i) && words[i + 1] === 'that' ? HINT : 0),
 };

@@ -45,9 +45,10 @@ export function directs(words: Words): boolean {
   return words.some(
     (word, i) =>
       isOneOf(word, 'must', 'ensure', 'consent') ||
-      (word === 'should' && isOneOf(words[i - 1], 'you', 'we')) ||
-      (isOneOf(word, 'verb', 'use', 'record', 'keep', 'dont', 'prefer', 'always') && opensClause(words, i)) ||
-      (words[i - 1] === 'pause' &&
+      (isOneOf(word, 'should', 'want') && isOneOf(words[i - 1], 'you', 'we', 'i')) ||
+      (isOneOf(word, 'verb', 'use', 'record', 'keep', 'dont', 'prefer', 'always', 'only', 'conduct') &&
+        opensClause(words, i)) ||
+      ((i === 0 || words[i - 1] === 'pause') &&
         (word === 'practice' || (word === 'other' && isOneOf(words[i + 1], 'the', 'a', 'every', 'practice')))),
   );
 }

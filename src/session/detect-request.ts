@@ -1,4 +1,4 @@
-import { after, before, hasAny, isOneOf, opensClause, type Words } from './detect-grammar.ts';
+import { after, before, hasAny, isOneOf, isParticular, opensClause, type Words } from './detect-grammar.ts';
 import type { Sentence } from './detect-words.ts';
 
 /** Whether the sentence asks the agent to remember something beyond this task. `isRule` is the verdict of the cues. */
@@ -31,17 +31,17 @@ function remembers({ classes: words, text, question }: Sentence, i: number, isRu
   if (hasAny(words, 'sessions', 'standing', 'later')) return !isOneOf(next, 'the', 'plural', 'when', 'wh');
   if (words.includes('now') && !isRule) return false;
   if (next === 'to') return second === 'always' || (isRule && hasAny(rest, 'always', 'whenever', 'every'));
-  if (/forget/i.test(text)) return isRule && isOneOf(next, 'that', 'pause', 'we');
+  if (next === 'not') return second === 'to' && !isParticular(rest);
   if (next === undefined) return i > 0 && words[i - 1] === 'pause' && isRule;
-  if (next === 'pause') return /(?:remember|memori[sz]e) ?[:—–-]/i.test(text) || isRule;
-  if (next === 'pointer') return isOneOf(second ?? 'pause', 'pause', 'rule', 'convention');
+  // A colon or a dash introduces what to remember; after a comma it may be only a reminder.
+  if (next === 'pause') return /: |:$|[—–]| - /.test(text) || isRule;
+  if (next === 'pointer') return isOneOf(second ?? 'pause', 'pause', 'rule', 'convention') && !/forget/i.test(text);
+  if (next === 'our') return rest.includes('be');
   if (next !== 'that') return isOneOf(next, 'we', 'i', 'you', 'always', 'dont') && isRule;
   const clause = after(words, i + 1);
   if (isRule || clause.length === 0) return true;
-  // "Remember that bug we fixed" and "remember that we moved it" call up the past.
-  const callsUp = isOneOf(clause[0], 'we', 'i', 'you')
-    ? clause[1] === 'past'
-    : hasAny(clause.slice(1, 3), 'we', 'i', 'you');
+  // "Remember that bug we fixed" calls up the past.
+  const callsUp = isOneOf(clause[1], 'we', 'i', 'you') && clause[2] === 'past';
   return !callsUp && clause.length > 1 && !(question && clause.length < 3);
 }
 
