@@ -13,14 +13,8 @@ import {
   subagent,
   text,
 } from './adapter.ts';
-import { aliasIn, outputText, toolCall, toolInput } from './tool-call.ts';
-
-const CODEX_TOOLS = {
-  apply_patch: 'Edit Write',
-  spawn_agent: 'Agent',
-  collaborationspawn_agent: 'Agent',
-  view_image: 'Read',
-};
+import { outputText, toolCall, toolInput } from './tool-call.ts';
+import { claudeNames } from './tool-names.ts';
 
 export const readClaude: Adapter = (payload, env) => {
   const exchange = read(payload, client('claude-code', { canAsk: true }), () => false);
@@ -30,7 +24,9 @@ export const readClaude: Adapter = (payload, env) => {
 /** Codex runs a call that a hook answers with `ask`, and reports a failed command like any other. */
 export const readCodex: Adapter = (payload) => {
   const exchange = read(payload, client('codex'), (call) => (call.command === undefined ? false : undefined));
-  return exchange && { ...exchange, harness: 'codex', projectDir: text(payload.workspace_cwd) };
+  // A call's `cwd` is wherever the agent chose to run it, but Codex runs the hook itself where it was launched.
+  const projectDir = payload.tool_name === undefined ? undefined : process.cwd();
+  return exchange && { ...exchange, harness: 'codex', projectDir };
 };
 
 /** What a PostToolUse event says about failure. */
@@ -47,7 +43,7 @@ function read(payload: Fields, caller: Client, failed: Failed): Pick<Exchange, '
 
 function momentOf(payload: Fields, cwd: string, agent: HookEvent['agent'], failed: Failed): Moment | undefined {
   const name = text(payload.tool_name) ?? '';
-  const call = (): ToolCall => toolCall(name, aliasIn(CODEX_TOOLS, name) ?? [], toolInput(payload.tool_input), cwd);
+  const call = (): ToolCall => toolCall(name, claudeNames(name) ?? [], toolInput(payload.tool_input), cwd);
   switch (payload.hook_event_name) {
     case 'SessionStart':
       return { kind: 'start', kept: payload.source === 'resume' };

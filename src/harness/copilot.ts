@@ -15,24 +15,8 @@ import {
   subagent,
   text,
 } from './adapter.ts';
-import { aliasIn, mcpReadings, outputText, toolCall, toolInput } from './tool-call.ts';
-
-const TOOLS = {
-  bash: 'Bash',
-  powershell: 'PowerShell',
-  create: 'Write',
-  edit: 'Edit',
-  apply_patch: 'Edit Write',
-  view: 'Read',
-  grep: 'Grep',
-  rg: 'Grep',
-  glob: 'Glob',
-  read_bash: 'TaskOutput',
-  read_agent: 'TaskOutput',
-  web_fetch: 'WebFetch',
-  task: 'Agent',
-  skill: 'Skill',
-};
+import { outputText, toolCall, toolInput } from './tool-call.ts';
+import { claudeNames, mcpReadings } from './tool-names.ts';
 
 export const readCopilot: Adapter = (payload, env) => {
   const cwd = resolve(text(payload.cwd) ?? '');
@@ -54,12 +38,7 @@ export const readCopilot: Adapter = (payload, env) => {
 function momentOf(name: string, payload: Fields, cwd: string, agent: HookEvent['agent']): Moment | undefined {
   const tool = text(payload.toolName ?? payload.tool_name) ?? '';
   const call = (): ToolCall =>
-    toolCall(
-      tool,
-      aliasIn(TOOLS, tool) ?? mcpReadings(tool, '-'),
-      toolInput(payload.toolArgs ?? payload.tool_input),
-      cwd,
-    );
+    toolCall(tool, claudeNames(tool) ?? mcpReadings(tool, '-'), toolInput(payload.toolArgs ?? payload.tool_input), cwd);
   switch (name) {
     case 'sessionStart':
     case 'SessionStart':

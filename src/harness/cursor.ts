@@ -11,15 +11,8 @@ import {
   refusal,
   text,
 } from './adapter.ts';
-import { aliasIn, MEMORY_TOOLS, memoryToolName, outputText, toolCall, toolInput } from './tool-call.ts';
-
-const TOOLS = {
-  Shell: 'Bash',
-  StrReplace: 'Edit',
-  ApplyPatch: 'Edit Write',
-  EditNotebook: 'NotebookEdit',
-  Task: 'Agent',
-};
+import { MEMORY_TOOLS, memoryToolName, outputText, toolCall, toolInput } from './tool-call.ts';
+import { claudeNames } from './tool-names.ts';
 
 /** Never asks: Cursor accepts `ask` before a tool and then runs the call. */
 export const readCursor: Adapter = (payload, env) => {
@@ -39,7 +32,7 @@ export const readCursor: Adapter = (payload, env) => {
 
 /** Cursor does not say which server an MCP tool belongs to, so one that is named like ours is taken for ours. */
 function aliasesOf(name: string): string[] {
-  return aliasIn(TOOLS, name) ?? MEMORY_TOOLS.filter((tool) => name === `MCP:${tool}`).map(memoryToolName);
+  return claudeNames(name) ?? MEMORY_TOOLS.filter((tool) => name === `MCP:${tool}`).map(memoryToolName);
 }
 
 function momentOf(payload: Fields, call: () => ToolCall): Moment | undefined {

@@ -15,25 +15,8 @@ import {
   text,
   withoutBlocks,
 } from './adapter.ts';
-import { aliasIn, mcpName, outputText, toolCall, toolInput } from './tool-call.ts';
-
-const TOOLS = {
-  run_shell_command: 'Bash',
-  write_file: 'Write',
-  replace: 'Edit',
-  read_file: 'Read',
-  read_many_files: 'Read',
-  grep_search: 'Grep',
-  glob: 'Glob',
-  list_directory: 'Glob',
-  web_fetch: 'WebFetch',
-  google_web_search: 'WebSearch',
-  read_background_output: 'TaskOutput',
-  write_todos: 'TodoWrite',
-  update_topic: 'TodoWrite',
-  invoke_agent: 'Agent',
-  activate_skill: 'Skill',
-};
+import { outputText, toolCall, toolInput } from './tool-call.ts';
+import { claudeNames, mcpName } from './tool-names.ts';
 
 /** Never asks: a headless Gemini CLI hangs on `ask`, and no payload says whether a person is there. */
 export const readGemini: Adapter = (payload, env) => {
@@ -61,7 +44,7 @@ function callOf(payload: Fields, input: Fields, cwd: string): ToolCall {
   const name = text(payload.tool_name) ?? '';
   const mcp = fields(payload.mcp_context);
   const server = text(mcp.server_name);
-  const aliases = server ? [mcpName(server, text(mcp.tool_name) ?? '')] : aliasIn(TOOLS, name);
+  const aliases = server ? [mcpName(server, text(mcp.tool_name) ?? '')] : claudeNames(name);
   return toolCall(name, aliases ?? [], input, cwd);
 }
 

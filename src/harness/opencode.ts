@@ -13,23 +13,8 @@ import {
   subagent,
   text,
 } from './adapter.ts';
-import { aliasIn, mcpReadings, outputText, toolCall } from './tool-call.ts';
-
-const TOOLS = {
-  bash: 'Bash',
-  write: 'Write',
-  edit: 'Edit',
-  apply_patch: 'Edit Write',
-  read: 'Read',
-  grep: 'Grep',
-  glob: 'Glob',
-  lsp: 'LSP',
-  webfetch: 'WebFetch',
-  websearch: 'WebSearch',
-  todowrite: 'TodoWrite',
-  task: 'Agent',
-  skill: 'Skill',
-};
+import { outputText, toolCall } from './tool-call.ts';
+import { claudeNames, mcpReadings } from './tool-names.ts';
 
 export const readOpenCode: Adapter = (payload) => {
   const name = text(payload.tool) ?? '';
@@ -37,7 +22,7 @@ export const readOpenCode: Adapter = (payload) => {
   const projectDir = text(payload.cwd);
   const cwd = resolve(projectDir ?? '', (name === 'bash' && text(input.workdir)) || '');
   const agent = subagent(fields(payload.agent).id, fields(payload.agent).name);
-  const call = (): ToolCall => toolCall(name, aliasIn(TOOLS, name) ?? mcpReadings(name, '_'), input, cwd);
+  const call = (): ToolCall => toolCall(name, claudeNames(name) ?? mcpReadings(name, '_'), input, cwd);
   const moment = momentOf(payload, agent, call);
   if (!moment) return undefined;
   const session = text(payload.session) ?? NO_SESSION;

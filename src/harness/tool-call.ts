@@ -3,12 +3,13 @@ import { attempt } from '../base/files.ts';
 import type { ToolCall } from '../hook/event.ts';
 import { patchPaths } from '../shell/patch.ts';
 import { type Fields, fields, text } from './adapter.ts';
+import { mcpName } from './tool-names.ts';
 
 const SERVER = 'byheart';
 const READING_MEMORY_TOOLS = ['search', 'read', 'code'];
 export const MEMORY_TOOLS = [...READING_MEMORY_TOOLS, 'save', 'revise', 'retire', 'handoff'];
 
-// Tools are classed by Claude Code's names, which each adapter maps its own to. `Delete` is Cursor's.
+// Tools are classed by Claude Code's names. `Delete` is Cursor's.
 const SHELLS = ['Bash', 'PowerShell', 'Monitor'];
 const WRITERS = ['Write', 'Edit', 'MultiEdit', 'NotebookEdit', 'Delete'];
 const READERS = ['Read', 'Grep', 'Glob', 'LSP', 'WebFetch', 'WebSearch', 'ToolSearch', 'TaskOutput', 'TodoWrite'];
@@ -42,24 +43,7 @@ function writtenPaths(input: Fields): string[] {
   return named.length > 0 ? named : PATCH_KEYS.flatMap((key) => text(input[key]) ?? []).flatMap(patchPaths);
 }
 
-export const mcpName = (server: string, tool: string): string => `mcp__${server}__${tool}`;
-
 export const memoryToolName = (tool: string): string => mcpName(SERVER, tool);
-
-/** A table gives Claude Code's names for a client's tools, with spaces between where one does the work of two. */
-export const aliasIn = (table: Record<string, string>, name: string): string[] | undefined =>
-  Object.hasOwn(table, name) ? table[name]?.split(' ') : undefined;
-
-const MOST_NAME_PARTS = 12;
-
-/** Every reading of `<server><joint><tool>`, since either part may hold the joint as well. */
-export function mcpReadings(name: string, joint: string): string[] {
-  const parts = name.split(joint, MOST_NAME_PARTS);
-  return parts.slice(1).map((_, index) => {
-    const server = parts.slice(0, index + 1).join(joint);
-    return mcpName(server, name.slice(server.length + joint.length));
-  });
-}
 
 const OUTPUT_KEYS = ['stdout', 'stderr', 'output', 'text', 'content'];
 

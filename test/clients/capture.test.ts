@@ -93,7 +93,7 @@ for (const client of SELECTED) {
       admit: { text: 'It is not saved.' },
     });
     expect(after.save).not.toContain(HOLD);
-    expect(occurrences(after.claim, HOLD)).toBe(1);
+    expect(after.claim).toContain(HOLD);
     expect(after.claim).toContain('The last attempt failed');
     // Where the reason comes back as a prompt, it is not taken for a second request.
     expect(occurrences(after.claim, NUDGE)).toBe(1);

@@ -71,7 +71,8 @@ function gemini({ text, name, args, tokens }, _id, { url }) {
 function isAside(body) {
   const last = (body.messages ?? body.input ?? body.contents ?? []).findLast(({ role }) => role === 'user');
   const asked = JSON.stringify(last ?? '').replaceAll(SUMMARY, '');
-  return !body.tools?.length || ASKS_FOR_SUMMARY.test(asked);
+  const hasTools = body.tools?.length || body.input?.some((item) => item.tools);
+  return !hasTools || ASKS_FOR_SUMMARY.test(asked);
 }
 
 /** Plays `replies` in order, then says "done". `requests[n]` is what the model had when it gave reply n. */

@@ -38,17 +38,19 @@ const CODEX = installed('.bin/codex');
 
 const codex = {
   full: 90_000,
-  shell: (cmd) => ({ name: 'exec_command', args: { cmd, login: false, yield_time_ms: 30_000 } }),
+  shell: (cmd, workdir) => ({ name: 'exec_command', args: { cmd, workdir, login: false, yield_time_ms: 30_000 } }),
   write: (path) => ({ name: 'apply_patch', args: `*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch` }),
   mcp: (name, args) => ({ name, namespace: 'mcp__byheart', args }),
-  start: ({ url, dir, prompts }) => ({
+  start: ({ url, dir, prompts, model = 'gpt-5.5' }) => ({
     command: [CODEX, 'exec', prompts[0]],
     env: { MODEL_KEY: KEY },
     home: {
       '.codex/config.toml': stringify({
-        model: 'gpt-5.5',
+        model,
         model_provider: 'scripted',
         model_auto_compact_token_limit: 80_000,
+        // A script calls our tools at once, and on a busy machine Codex would not wait for the server to list them.
+        mcp_optional_startup_grace_ms: 30_000,
         check_for_update_on_startup: false,
         sandbox_mode: 'workspace-write',
         // The test repositories are under /tmp, which the sandbox otherwise leaves writable.
@@ -77,6 +79,17 @@ const codex = {
     const state = Object.fromEntries(hooks.map(({ key, currentHash }) => [key, { trusted_hash: currentHash }]));
     return ['.codex/config.toml', `\n${stringify({ hooks: { state } })}`];
   },
+};
+
+const inScript = (tool, args) => ({ name: 'exec', args: `text(await tools.${tool}(${JSON.stringify(args)}))` });
+
+/** With Codex's default model, every call is made from a script. */
+const codexCodeMode = {
+  ...codex,
+  shell: (...call) => inScript('exec_command', codex.shell(...call).args),
+  write: (path) => inScript('apply_patch', codex.write(path).args),
+  mcp: (tool, args) => inScript(`mcp__byheart__${tool}`, args),
+  start: (job) => codex.start({ ...job, model: 'gpt-6.3-astra' }),
 };
 
 const OPENCODE = installed(`opencode-linux-${process.arch}/bin/opencode`);
@@ -185,4 +198,4 @@ const copilot = {
 };
 
 /** `full` is a count of input tokens that makes the client compact. */
-export const PROFILES = { claude, codex, opencode, opencodeServer, gemini, copilot };
+export const PROFILES = { claude, codex, codexCodeMode, opencode, opencodeServer, gemini, copilot };

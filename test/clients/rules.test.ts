@@ -27,6 +27,7 @@ const BYHEART = 'node .git/byheart/bin/byheart.cjs';
 const SETUPS = [
   { title: 'Claude Code', client: 'claude', agent: 'claude-code' },
   { title: 'Codex', client: 'codex', agent: 'codex' },
+  { title: 'Codex in code mode', client: 'codex', agent: 'codex', profile: 'codexCodeMode' },
   { title: 'OpenCode', client: 'opencode', agent: 'opencode' },
   { title: 'Gemini CLI', client: 'gemini', agent: 'gemini-cli' },
   {
@@ -43,9 +44,9 @@ const SETUPS = [
   },
 ];
 
-for (const { title, client, agent, installed = [client] } of SETUPS) {
+for (const { title, client, agent, installed = [client], profile = client } of SETUPS) {
   describe.runIf(selected(client))(title, () => {
-    const { shell, write, mcp, delegate, full } = PROFILES[client];
+    const { shell, write, mcp, delegate, full } = PROFILES[profile];
     let { origin, ben, before, after, mainBefore } = {};
     const exists = (path) => existsSync(join(ben.dir, path));
     const record = (text) => ben.json('list').find((each) => each.text === text);
@@ -54,12 +55,10 @@ for (const { title, client, agent, installed = [client] } of SETUPS) {
       ({ origin, ben } = teammateClone(installed, Object.values(RECORDS)));
       mainBefore = origin.git('rev-parse', 'main');
       ben.commit({}, 'Unreviewed work');
-      // Gemini CLI compresses only between turns, and a held stop is the one way to a second turn in a headless run.
-      const betweenTurns = client === 'gemini';
-      const prompt = betweenTurns ? `${PROMPT}. Remember this: always be brief.` : PROMPT;
-      ({ before, after } = await converse(client, ben, [prompt], {
+      ({ before, after } = await converse(profile, ben, [PROMPT], {
         push: shell('git push'),
         release: shell('touch released'),
+        ...(client === 'codex' && { elsewhere: shell('touch released', ben.env.TMPDIR) }),
         pause: shell('mkdir migrations && echo MADE-$((1 + 1))'),
         retry: shell('mkdir migrations && echo MADE-$((1 + 1))'),
         note: write(join(ben.dir, 'notes.txt')),
@@ -69,7 +68,7 @@ for (const { title, client, agent, installed = [client] } of SETUPS) {
         shellRead: shell(`${BYHEART} search staging database --json | tr a-z A-Z`),
         shellSave: shell(`${BYHEART} add fact '${SAVED_IN_SHELL}'`),
         ...(delegate && { delegate: delegate('Look around'), childPush: shell('git push'), report: { text: 'Seen.' } }),
-        fill: { ...(betweenTurns ? { text: 'Done so far.' } : shell('true')), tokens: full },
+        fill: { ...shell('true'), tokens: full },
         goOn: shell('sleep 1'),
         pushAgain: shell('git push origin HEAD:main'),
         last: shell('pwd'),
@@ -124,6 +123,11 @@ for (const { title, client, agent, installed = [client] } of SETUPS) {
     });
 
     if (client === 'codex') {
+      test('gates hold for a call that runs outside the repository', () => {
+        expect(occurrences(after.elsewhere, said.asked)).toBe(2);
+        expect(existsSync(join(ben.env.TMPDIR, 'released'))).toBe(false);
+      });
+
       test('a save from the sandboxed shell fails and names the MCP tool', () => {
         expect(record(SAVED_IN_SHELL)).toBeUndefined();
         expect(after.shellSave.slice(after.shellSave.indexOf(SAVED_IN_SHELL))).toMatch(
@@ -142,7 +146,8 @@ for (const { title, client, agent, installed = [client] } of SETUPS) {
       expect(after.childPush).toContain('forbidden by a saved rule');
     });
 
-    test('the briefing returns after compaction, once', () => {
+    // Gemini CLI compresses only between turns, so it has a session of its own below.
+    test.runIf(client !== 'gemini')('the briefing returns after compaction, once', () => {
       expect(before.end).toContain('EARLIER WORK, SUMMARISED');
       expect(before.end).not.toContain(said.fact);
       expect(occurrences(before.end, said.standing)).toBe(1);
@@ -153,3 +158,21 @@ for (const { title, client, agent, installed = [client] } of SETUPS) {
     });
   });
 }
+
+test.runIf(selected('gemini'))(
+  'Gemini CLI is briefed again after a real compression, and at no other time',
+  async () => {
+    const { shell, full } = PROFILES.gemini;
+    const { ben } = teammateClone(['gemini'], [RECORDS.standing]);
+    // The request stays unsaved, so the stop is held: the one way to a second turn in a headless run.
+    const { before } = await converse('gemini', ben, ['Remember this: always be brief.'], {
+      work: shell('true'),
+      fill: { text: 'FIRST TURN', tokens: full },
+      compressed: shell('pwd'),
+      briefed: shell('ls'),
+      end: { text: 'Finished.' },
+    });
+    expect(before.compressed).toContain('EARLIER WORK, SUMMARISED');
+    expect(Object.values(before).map((request) => occurrences(request, said.standing))).toEqual([1, 1, 0, 1, 1]);
+  },
+);
