@@ -6,6 +6,7 @@ import { openCatalog } from '../recall/open.ts';
 export async function onGitEvent(cwd: string): Promise<void> {
   const repo = locate(cwd);
   if (!repo) return;
-  followHead(repo);
   (await openCatalog(repo, { hurried: true })).close();
+  // Last, so that the new process does not compete with work that git is waiting for.
+  followHead(repo);
 }

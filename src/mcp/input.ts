@@ -96,10 +96,14 @@ function mend(value: unknown, schema: PlainSchema): unknown {
   return Array.isArray(given) ? given : value;
 }
 
+const schemas = new Map<Shape, z.ZodMiniType>();
+
 /** Arguments checked against a shape, with the first fault named. */
 export function check<S extends Shape>(shape: S, values: Arguments): z.infer<z.ZodMiniObject<S>> {
-  const result = z.object(shape).safeParse(values);
-  if (result.success) return result.data;
+  const schema = schemas.get(shape) ?? z.object(shape);
+  schemas.set(shape, schema);
+  const result = schema.safeParse(values);
+  if (result.success) return result.data as z.infer<z.ZodMiniObject<S>>;
   const { path, message } = result.error.issues[0] as z.core.$ZodIssue;
   const cause = values[path[0] as string] === undefined ? 'is missing' : message;
   throw new ByheartError('usage', `${path.join('.')}: ${cause}`);
