@@ -15,6 +15,7 @@ const RECORDS = {
   paused: directive('Number migrations by date.', { commands: ['mkdir migrations'] }),
   path: directive('Notes carry their author in the first line.', { paths: ['notes.txt'] }),
   locked: directive('The lock file is only ever generated.', { paths: ['deps.lock'] }, 'deny'),
+  toolError: directive('Edit a file that is there; never recreate it.', { errors: ['already exists'] }),
   error: directive('Restart the walrus proxy when it refuses.', { errors: ['ECONN-4711'] }),
 };
 const said = Object.fromEntries(Object.entries(RECORDS).map(([name, { text }]) => [name, text]));
@@ -64,6 +65,7 @@ for (const { title, client, agent, installed = [client], profile = client } of S
         note: write(join(ben.dir, 'notes.txt')),
         lock: write(join(ben.dir, 'deps.lock')),
         fail: shell(`node -e 'console.error("ECONN-" + 4711); process.exit(3)'`),
+        ...(client === 'copilot' && { failTool: write(join(ben.dir, 'README.md')) }),
         save: mcp('save', { type: 'fact', text: SAVED }),
         shellRead: shell(`${BYHEART} search staging database --json | tr a-z A-Z`),
         shellSave: shell(`${BYHEART} add fact '${SAVED_IN_SHELL}'`),
@@ -109,6 +111,8 @@ for (const { title, client, agent, installed = [client], profile = client } of S
 
     test('an error trigger answers a failed command', () => {
       expect(occurrences(after.fail, said.error)).toBe(1);
+      // Copilot reports a failed command as a success, and any other failure by an event of its own.
+      if (client === 'copilot') expect(after.failTool).toMatch(/error "already exists"\n +Edit a file/);
     });
 
     test('a save through MCP becomes a commit by the person, with the agent named', () => {
