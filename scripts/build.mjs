@@ -23,6 +23,14 @@ const LIBRARIES = {
   setup: ['@clack/prompts', 'jsonc-parser', 'smol-toml'],
 };
 
+/** Large parts of our own code that most runs never load. An `import()` of one becomes a file of its own. */
+const PARTS = {
+  'src/recall/refresh.ts': 'part-index.cjs',
+  'src/shell/index.ts': 'part-shell.cjs',
+  'src/install/git-hooks.ts': 'part-git-hooks.cjs',
+  'src/view/html.ts': 'part-view.cjs',
+};
+
 /** A library whose modules are listed here is cut down to these names. */
 const NAMES_USED = {
   '@modelcontextprotocol/server': ['McpServer'],
@@ -79,6 +87,12 @@ function plugin(libraryFolder) {
         const library = Object.keys(LIBRARIES).find((name) => LIBRARIES[name].includes(path));
         return library && { path: `${libraryFolder}/lib-${library}.cjs`, external: true };
       });
+      hooks.onResolve({ filter: /^\..*\.ts$/ }, ({ path, resolveDir, kind }) => {
+        const source = Object.keys(PARTS).find((name) => join(root, name) === join(resolveDir, path));
+        return source && kind === 'dynamic-import'
+          ? { path: `${libraryFolder}/${PARTS[source]}`, external: true }
+          : undefined;
+      });
       hooks.onResolve({ filter: /^node:/ }, ({ path, namespace, importer, kind }) =>
         LAZY_BUILTINS[path] && namespace === 'file' && kind === 'import-statement' && !importer.includes('node_modules')
           ? { path, namespace: 'lazy' }
@@ -123,8 +137,9 @@ const library = (names) => {
 
 const files = Object.fromEntries(
   await Promise.all([
-    own('src/entries/hook-main.ts').then((code) => ['hook-main.cjs', code]),
-    own('src/cli/main.ts').then((code) => ['cli-main.cjs', code]),
+    ...Object.entries({ 'src/entries/hook-main.ts': 'hook-main.cjs', 'src/cli/main.ts': 'cli-main.cjs', ...PARTS }).map(
+      async ([source, name]) => [name, await own(source)],
+    ),
     ...Object.entries(LIBRARIES).map(async ([name, modules]) => [`lib-${name}.cjs`, await library(modules)]),
   ]),
 );

@@ -111,6 +111,15 @@ describe('a prompt', () => {
     ]);
   });
 
+  it('fires overlapping keywords from the middle of a long paste', () => {
+    const busy = newRepo();
+    const keywords = ['git push', 'push main', 'git', 'c++', 'absent', 'ush'];
+    busy.import(keywords.map((keyword) => ({ text: `Rule for ${keyword}.`, triggers: { keywords: [keyword] } })));
+    const filler = 'lorem ipsum '.repeat(30_000);
+    const { context } = busy.session().prompt(`${filler} Git push main in C++ ${filler}`);
+    expect(keywords.filter((keyword) => context.includes(`keyword "${keyword}"`))).toEqual(keywords.slice(0, 4));
+  });
+
   it('brings at most five ranked records', () => {
     const many = newRepo();
     many.import(

@@ -1,6 +1,6 @@
 import { join, resolve, sep } from 'node:path';
 import { type Action, readAction } from '../recall/action.ts';
-import { holds } from '../recall/relevant.ts';
+import { holds } from '../recall/literals.ts';
 import type { Triggers } from '../record/schema.ts';
 import type { ActionKind } from '../record/standing.ts';
 import { gitCall } from '../shell/git-call.ts';

@@ -26,7 +26,7 @@ export function presentBriefly({ record, store, path, mark }: Memory): StoredRec
 export function present(catalog: Catalog, memory: Memory): StoredRecord {
   const standing = catalog.standing(memory);
   const stale = catalog.staleFiles(memory);
-  const rivals = standing === 'active' ? rivalsOf(catalog, memory).map(({ record }) => record.id) : [];
+  const rivals = rivalsOf(catalog, memory).map(({ record }) => record.id);
   return {
     ...presentBriefly(memory),
     ...((standing === 'superseded' || standing === 'expired') && { standing }),

@@ -27,6 +27,8 @@ export class Catalog {
   readonly failures: { store: Store; error: unknown }[];
   readonly index: Reader<Entry>;
   readonly now: number = Date.now();
+  /** The ids in any contradiction, once `survey` has found them. It spares each other record the lookups. */
+  disputed: Set<string> | undefined;
   private readonly memories = new Map<number, Memory>();
   private checkedOut: { branch: string | undefined } | undefined;
   private cited: CitedFiles | undefined;

@@ -1,7 +1,8 @@
 import { type Catalog, compare, type Memory } from './catalog.ts';
 
-/** The other active records that disagree with this one. */
+/** The other active records that disagree with this one. None when it is not active itself. */
 export function rivalsOf(catalog: Catalog, memory: Memory): Memory[] {
+  if (catalog.disputed?.has(memory.record.id) === false) return [];
   const { id, key, text, branch, supersedes = [], contradicts = [] } = memory.record;
   const related = [
     ...(key ? catalog.tagged('key', key.toLowerCase()) : []),
@@ -15,7 +16,6 @@ export function rivalsOf(catalog: Catalog, memory: Memory): Memory[] {
     ...catalog.tagged('contradicts', id),
     ...(memory.mark === 'clash' ? catalog.tagged('path', memory.path).filter(({ mark }) => mark === 'clash') : []),
   ];
-  return [...new Set([...related, ...declared])]
-    .filter((other) => other !== memory && catalog.isActive(other))
-    .sort(compare);
+  const rivals = [...new Set([...related, ...declared])].filter((other) => other !== memory && catalog.isActive(other));
+  return rivals.length && catalog.isActive(memory) ? rivals.sort(compare) : [];
 }

@@ -36,7 +36,7 @@ function provenance({ record }: Memory): string {
 /** What the reader should know before trusting the record. */
 export function cautionsOf(catalog: Catalog, memory: Memory): string[] {
   const stale = catalog.staleFiles(memory);
-  const rivals = catalog.isActive(memory) ? rivalsOf(catalog, memory).map(({ record }) => record.id) : [];
+  const rivals = rivalsOf(catalog, memory).map(({ record }) => record.id);
   return [
     ...(memory.mark === 'unreviewed' ? ['unreviewed'] : []),
     ...(memory.record.confidence === 'low' ? ['low confidence'] : []),

@@ -21,12 +21,14 @@ export function survey(catalog: Catalog): Survey {
   // Document numbers hold only for these very files.
   const files = layers.flatMap(({ shelf }) => shelf.volumes.map(({ file }) => file));
   const key = [catalog.key, files, catalog.branch, expired.length].join(' ');
-  return memo(`${repo.stateDir}/cache/survey.json`, key, () => {
+  const found = memo(`${repo.stateDir}/cache/survey.json`, key, () => {
     const inactive = inactiveDocs(catalog, expired);
     const counts = Object.fromEntries(TYPES.map((type) => [type, index.count('active', type)])) as Survey['counts'];
     for (const doc of inactive) counts[catalog.memory(doc).record.type]--;
     return { inactive, counts, contradictions: contradictions(catalog) };
   });
+  catalog.disputed = new Set(found.contradictions.flat());
+  return found;
 }
 
 function inactiveDocs(catalog: Catalog, expired: string[]): number[] {
@@ -70,7 +72,7 @@ function contradictions(catalog: Catalog): string[][] {
   const groups = new Map<string, string[]>();
   const grouped = new Set<number>();
   for (const memory of suspects) {
-    const rivals = grouped.has(memory.doc) || !catalog.isActive(memory) ? [] : rivalsOf(catalog, memory);
+    const rivals = grouped.has(memory.doc) ? [] : rivalsOf(catalog, memory);
     if (!rivals.length) continue;
     // All answers to a key are one group; listing it from each side would take the square of its size.
     for (const rival of rivals) if (rival.record.key && rival.record.key === memory.record.key) grouped.add(rival.doc);

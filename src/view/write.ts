@@ -4,7 +4,6 @@ import { ByheartError, explain } from '../base/errors.ts';
 import { type Context, reading } from '../memory/context.ts';
 import { Catalog } from '../recall/catalog.ts';
 import { collectView } from './collect.ts';
-import { pageHtml } from './html.ts';
 
 export interface ViewOptions {
   /** By default the page goes in the state folder, where `git status` does not see it. */
@@ -28,7 +27,7 @@ export async function writeView(context: Context, { out, personal }: ViewOptions
   });
   const name = personal ? 'view-personal.html' : 'view.html';
   const path = out === undefined ? join(context.repo.stateDir, name) : resolve(context.cwd, out);
-  const html = pageHtml(data);
+  const html = (await import('./html.ts')).pageHtml(data);
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, html, { mode: personal ? 0o600 : 0o666 });
