@@ -16,6 +16,13 @@ describe('a request to remember', () => {
     expect([session.stop().raw, repo.json('inbox')]).toEqual(['', []]);
   });
 
+  it('is not settled by an unrelated inference', () => {
+    const session = newRepo().session();
+    session.prompt(REQUEST);
+    session.shell.run('add', 'fact', 'The parser is recursive');
+    expect(session.stop().hold).toContain('Tuesdays');
+  });
+
   it('holds Stop once when saving keeps failing, says why, and is offered to the next session', () => {
     const repo = newRepo();
     const session = repo.session();

@@ -103,6 +103,12 @@ describe('records age', () => {
     expect(stale()).toEqual([id]);
   });
 
+  it('when they were imported too', () => {
+    const repo = newRepo();
+    repo.import([{ id: 'a', text: 'About the readme', evidence: 'README.md:1' }]);
+    expect(repo.write({ 'README.md': 'Other' }).json('show', 'a').stale).toEqual(['README.md']);
+  });
+
   it('and stop when they expire, gates too', () => {
     const repo = newRepo();
     repo.run(

@@ -35,6 +35,14 @@ export function cite({ repo, cwd }: Context, given: Evidence[]): Evidence[] {
   });
 }
 
+/** Imported evidence is taken as it comes, since it may cite another checkout. What can be fingerprinted here, is. */
+export function fingerprinted(files: CitedFiles | undefined, evidence: Evidence[]): Evidence[] {
+  return evidence.map((item) => {
+    const fingerprint = item.fingerprint ?? (item.file && files?.fingerprint(item.file, item.lines));
+    return fingerprint ? { ...item, fingerprint } : item;
+  });
+}
+
 /** Evidence brought up to date: moved text gets its new lines, changed text a new fingerprint, and a vanished file goes. */
 export function renew({ repo }: Context, evidence: Evidence[]): Evidence[] {
   const files = CitedFiles.under(requireRoot(repo));

@@ -5,6 +5,7 @@ import { parseDraft } from '../record/parse.ts';
 import { makeId } from '../record/paths.ts';
 import type { Draft, MemoryRecord } from '../record/schema.ts';
 import { isMapping, knownKey } from '../record/tidy.ts';
+import { fingerprinted } from './cite.ts';
 import type { Context } from './context.ts';
 import { type Edit, refusal } from './edits.ts';
 import { DERIVED_KEYS } from './present.ts';
@@ -39,6 +40,7 @@ export async function importRecords(context: Context, jsonLines: string, storeNa
         ...(before ? before.record.captured && { captured: before.record.captured } : { captured }),
       } as const;
       const record: MemoryRecord = { ...defaults, ...draft, id: draft.id ?? makeId() };
+      if (record.evidence) record.evidence = fingerprinted(catalog.files, record.evidence);
       if (!isDeepStrictEqual(record, before?.record)) edits.push({ before, record, label });
     }
     return { edits, audit: { action: 'import', subject: plural(edits.length, 'record') }, result: edits.length };

@@ -51,10 +51,11 @@ export async function reported(context: Context, save: () => Promise<Receipt>): 
   const session = sessionOf(context);
   try {
     const receipt = await save();
-    const { type, text, aliases = [] } = receipt.record;
+    const { type, text, source, aliases = [] } = receipt.record;
     if (type === 'handoff') session?.firstTime('handoff');
     const [captured, asked] = [session?.all('captured').at(-1), session?.all('asked').at(-1)];
-    const latest = type !== 'handoff' && (captured?.at ?? 0) >= (asked?.at ?? 0) - 1000 ? captured?.item : undefined;
+    const isTheirWord = type === 'directive' || source === 'person';
+    const latest = isTheirWord && (captured?.at ?? 0) >= (asked?.at ?? 0) - 1000 ? captured?.item : undefined;
     if (type !== 'handoff') attempt(() => settleInbox(context.repo, [text, ...aliases].join(' '), session?.id, latest));
     return receipt;
   } catch (error) {

@@ -62,7 +62,7 @@ export class Packet {
   }
 
   private place(heading: string, item: Item): boolean {
-    const fits = this.say(heading, renderItem(this.catalog, item));
+    const fits = item.memory.record.text.length < this.room && this.say(heading, renderItem(this.catalog, item));
     if (fits) this.items.push(item);
     else if (!this.missed.includes(item.memory.record.id)) this.missed.push(item.memory.record.id);
     return fits;
