@@ -6,21 +6,17 @@ import {
   appendFileSync,
   existsSync,
   mkdirSync,
-  mkdtempSync,
   readdirSync,
   readFileSync,
   renameSync,
   rmSync,
   statSync,
 } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { bareNodeTimes, byheart, ENV, git, median, ratio, run, SCRATCH } from './support.mjs';
 
-const ROOT = fileURLToPath(new URL('..', import.meta.url));
-const CLI = resolve(ROOT, process.env.BYHEART_DIST ?? 'dist', 'bin/byheart.cjs');
 const PACKAGES = `axios@1.6.7 core-js@3.35.0 eslint@8.57.0 express@4.18.2 fastify@4.26.0 lodash@4.17.21 mongoose@8.1.0
 npm@10.4.0 rxjs@7.8.1 three@0.160.0 undici@5.28.4 webpack@5.90.0 ws@8.16.0`.split(/\s/);
 const FILLER = new Set(
@@ -32,19 +28,10 @@ const FILLER = new Set(
 const { values: flags } = parseArgs({
   options: { set: { type: 'string' }, keep: { type: 'string' }, 'no-timing': { type: 'boolean' } },
 });
-const home = flags.keep ? resolve(flags.keep) : mkdtempSync(join(tmpdir(), 'byheart-code-'));
+const home = flags.keep ? resolve(flags.keep) : SCRATCH;
 const cwd = join(home, 'repo');
 const index = join(cwd, '.git/byheart/code');
-const options = { cwd, env: { PATH: process.env.PATH, HOME: home }, encoding: 'utf8', maxBuffer: 2 ** 28 };
-const git = (...args) => execFileSync('git', args, options);
-const byheart = (...args) => execFileSync(process.execPath, [CLI, ...args], options);
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-function time(work) {
-  const start = performance.now();
-  work();
-  return performance.now() - start;
-}
+const code = (...args) => run(cwd, byheart('code', ...args));
 
 function makeRepository() {
   mkdirSync(cwd, { recursive: true });
@@ -56,13 +43,10 @@ function makeRepository() {
   }
   // Under its own name this would be skipped as vendored.
   renameSync(join(cwd, 'npm/node_modules'), join(cwd, 'npm/deps'));
-  git('init', '-q');
-  git('config', 'user.name', 'Bench');
-  git('config', 'user.email', 'bench@example.com');
-  git('config', 'gc.auto', '0');
-  git('add', '-f', '.');
-  git('commit', '-qm', 'Start');
-  git('gc', '-q');
+  git(cwd, 'init', '-q');
+  git(cwd, 'add', '-f', '.');
+  git(cwd, 'commit', '-qm', 'Start');
+  git(cwd, 'gc', '-q');
 }
 
 /** One `git grep` a word, leaving out builds and docs. Files with more of the words come first, then those with more lines. */
@@ -77,7 +61,11 @@ function grep(question) {
   const files = new Map();
   for (const word of words) {
     const root = word.length > 5 ? word.replace(/(ed|ing|es|s)$/, '') : word;
-    const { stdout } = spawnSync('git', ['grep', '-IiFc', '-e', root, '--', ...skipped], options);
+    const { stdout } = spawnSync('git', ['grep', '-IiFc', '-e', root, '--', ...skipped], {
+      cwd,
+      env: ENV,
+      encoding: 'utf8',
+    });
     for (const [, path, lines] of stdout.matchAll(/^(.+):(\d+)$/gm))
       files.set(path, (files.get(path) ?? 0) + 1e6 + Number(lines));
   }
@@ -86,7 +74,7 @@ function grep(question) {
 
 function quality(questions) {
   const tools = {
-    'byheart code': (question) => JSON.parse(byheart('code', question, '--json')).map(({ path }) => path),
+    'byheart code': (question) => JSON.parse(code(question, '--json').stdout).map(({ path }) => path),
     'git grep': grep,
   };
   const table = {};
@@ -102,48 +90,41 @@ function quality(questions) {
 }
 
 async function timing(questions) {
-  const [bare, queries] = [[], []];
-  for (const { question } of questions) {
-    bare.push(time(() => execFileSync(process.execPath, ['-e', '0'], options)));
-    queries.push(time(() => byheart('code', question)));
-  }
-  const rows = { 'node -e 0': median(bare), query: median(queries) };
-  const files = git('ls-files', 'webpack/lib', 'eslint/lib').trim().split('\n');
+  const query = ratio((i) => code(questions[i % questions.length].question).ms, questions.length);
+  console.log(`A query takes ${query.toFixed(2)} times node -e 0, which took ${median(bareNodeTimes).toFixed(0)} ms`);
+  const files = git(cwd, 'ls-files', 'webpack/lib', 'eslint/lib').stdout.trim().split('\n');
   const commit = (count) => {
     for (const path of files.slice(0, count)) appendFileSync(join(cwd, path), '// changed\n');
-    return time(() => git('commit', '-qam', 'Change'));
+    return git(cwd, 'commit', '-qam', 'Change').ms;
   };
-  const repeat = async (runs, work) => {
+  const report = async (name, runs, work) => {
     const times = [];
     while (times.length < runs) times.push(await work());
-    return median(times);
+    console.log(`${name}: ${median(times).toFixed(0)} ms`);
   };
-  for (const count of [1, 10, 100]) {
-    rows[`update, ${count} changed`] = await repeat(5, () => commit(count) && time(() => byheart('code', '--update')));
-  }
-  byheart('init', '--local', '--harness', 'claude');
+  for (const count of [1, 10, 100])
+    await report(`Update, ${count} changed`, 5, () => commit(count) && code('--update').ms);
+  run(cwd, byheart('init', '--local', '--harness', 'claude'));
   const settled = () => setTimeout(400, commit(1));
-  rows['commit with the hook, code index'] = await repeat(15, settled);
+  await report('Commit with the hook and a code index', 15, settled);
   rmSync(index, { recursive: true });
-  rows['commit with the hook, no code index'] = await repeat(15, settled);
-  byheart('uninstall');
-  const row = (ms) => ({ ms: Math.round(ms), 'times node': Number((ms / median(bare)).toFixed(2)) });
-  console.table(Object.fromEntries(Object.entries(rows).map(([name, ms]) => [name, row(ms)])));
+  await report('Commit with the hook alone', 15, settled);
+  run(cwd, byheart('uninstall'));
 }
 
-try {
-  if (!existsSync(cwd)) makeRepository();
-  const lines = readFileSync(join(ROOT, 'bench/code-questions.jsonl'), 'utf8').trim().split('\n');
-  const questions = lines.map((line) => JSON.parse(line));
-  const missing = questions.flatMap(({ answers }) => answers).filter((path) => !existsSync(join(cwd, path)));
-  if (missing.length) throw new Error(`Answers name files that are not there: ${missing.join(', ')}`);
-  rmSync(index, { recursive: true, force: true });
-  const seconds = time(() => byheart('code', '--update')) / 1000;
-  const bytes = readdirSync(index).reduce((sum, name) => sum + statSync(join(index, name)).size, 0);
-  const count = git('ls-files').split('\n').length - 1;
-  console.log(`${count} files indexed in ${seconds.toFixed(1)} s, into ${Math.round(bytes / 2 ** 20)} MB`);
-  quality(questions);
-  if (!flags['no-timing']) await timing(questions);
-} finally {
-  if (!flags.keep) rmSync(home, { recursive: true, force: true });
-}
+if (!existsSync(cwd)) makeRepository();
+const lines = readFileSync(new URL('code-questions.jsonl', import.meta.url), 'utf8')
+  .trim()
+  .split('\n');
+const questions = lines.map((line) => JSON.parse(line));
+const missing = questions.flatMap(({ answers }) => answers).filter((path) => !existsSync(join(cwd, path)));
+if (missing.length) throw new Error(`Answers name files that are not there: ${missing.join(', ')}`);
+rmSync(index, { recursive: true, force: true });
+const seconds = code('--update').ms / 1000;
+const bytes = readdirSync(index).reduce((sum, name) => sum + statSync(join(index, name)).size, 0);
+const count = git(cwd, 'ls-files').stdout.split('\n').length - 1;
+console.log(
+  `A repository of ${count} files, indexed in ${seconds.toFixed(1)} s into ${Math.round(bytes / 2 ** 20)} MB`,
+);
+quality(questions);
+if (!flags['no-timing']) await timing(questions);

@@ -19,6 +19,7 @@ export interface Chunk {
 const SHORTEST = 25;
 const LONGEST = SHORTEST * 2;
 const MAX_LINE = 2000;
+export const MAX_FILE_BYTES: number = 1024 * 1024;
 const NAME_WEIGHT = 6 * OCCURRENCE;
 const FOLDER_WEIGHT = 2 * OCCURRENCE;
 
@@ -41,13 +42,14 @@ export function fileName(path: string): string {
 }
 
 /** Equal for two texts that differ only in the line ends that git converts. */
-export function versionOf(lines: string[]): string {
-  return digest(lines.join('\n').replaceAll('\r', ''));
+export function versionOf(text: string): string {
+  return digest(text.replaceAll('\r', ''));
 }
 
 /** Cuts where a paragraph starts at the least indentation, which tends to keep a function with its comment. */
-export function chunksOf(path: string, lines: string[]): Chunk[] {
-  const version = versionOf(lines);
+export function chunksOf(path: string, text: string): Chunk[] {
+  const version = versionOf(text);
+  const lines = text.replace(/\n$/, '').split('\n');
   const depth = (at: number): number => {
     const indent = (lines[at] as string).search(/\S/);
     return indent < 0 ? Number.POSITIVE_INFINITY : indent + ((lines[at - 1] as string).trim() ? 100 : 0);

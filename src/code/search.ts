@@ -1,14 +1,13 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync, statSync } from 'node:fs';
 import { ByheartError } from '../base/errors.ts';
 import { attempt } from '../base/files.ts';
 import { requireRoot } from '../git/locate.ts';
 import { type Context, reading } from '../memory/context.ts';
 import { present, type StoredRecord } from '../memory/present.ts';
-import { CitedFiles } from '../recall/evidence.ts';
 import { Reader } from '../search/reader.ts';
 import { closeShelf, manifestPath } from '../search/shelf.ts';
 import { choose, type Found } from './choose.ts';
-import { type Chunk, versionOf } from './chunks.ts';
+import { type Chunk, MAX_FILE_BYTES, versionOf } from './chunks.ts';
 import { openCodeIndex } from './open.ts';
 import { codeFolder, headOf } from './place.ts';
 
@@ -33,10 +32,19 @@ export interface CodeAnswer {
   warning?: string;
 }
 
+/** No indexed file is this large, even with its line ends doubled. */
+const TOO_LARGE = 2 * MAX_FILE_BYTES + 1;
+
+function hasChanged(path: string, version: string): boolean {
+  const stat = attempt(() => statSync(path));
+  if (!stat?.isFile() || stat.size >= TOO_LARGE) return true;
+  return attempt(() => versionOf(readFileSync(path, 'utf8'))) !== version;
+}
+
 /** Searches the files of HEAD. Builds the index on first use, and updates it when it is behind. */
 export async function searchCode(context: Context, query: string, limit = 10): Promise<CodeAnswer> {
   const { repo, progress } = context;
-  const files = CitedFiles.under(requireRoot(repo));
+  const root = requireRoot(repo);
   const head = headOf(repo);
   if (!query.trim()) throw new ByheartError('usage', 'The query is empty.', 'Say what to find.');
   if (!Number.isInteger(limit) || limit < 1) throw new ByheartError('usage', 'limit must be a whole number above 0.');
@@ -57,10 +65,9 @@ export async function searchCode(context: Context, query: string, limit = 10): P
   });
   const results = await reading(context, (catalog) =>
     found.map(({ path, line, snippet, version }): CodeResult => {
-      const now = files.lines(path);
       const citing = catalog.tagged('cites', path).filter((memory) => catalog.applies(memory));
       const records = citing.map((memory) => present(catalog, memory));
-      return { path, line, commit, snippet, changed: !now || versionOf(now) !== version, records };
+      return { path, line, commit, snippet, changed: hasChanged(`${root}/${path}`, version), records };
     }),
   );
   return { commit, results, warning };

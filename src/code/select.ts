@@ -4,8 +4,6 @@ import { git } from '../git/run.ts';
 import { VENDORED } from '../harness/settings/files.ts';
 import { typeOfPath } from '../record/paths.ts';
 
-export const MAX_FILE_BYTES: number = 1024 * 1024;
-
 const VENDORED_PATH =
   /(^|\/)(node_modules|bower_components|jspm_packages|_?vendor(s|ed)?|(third|3rd)[-_]?party|Pods|site-packages|\.venv|\.yarn)\//i;
 const GENERATED_FOLDER = /(^|\/)(dist|__generated__|__snapshots__|\.next|\.nuxt)\//;
@@ -44,13 +42,14 @@ export function unfetchedBlobs(repo: Repo, commit: string): Set<string> {
   return new Set(git(repo, ['rev-list', '--objects', '--no-walk', '--missing=print', commit]).match(/(?<=^\?)\w+$/gm));
 }
 
-/** A file's lines, unless its content shows it to be binary, minified or generated. */
-export function ownLines(path: string, content: Buffer): string[] | undefined {
+/** A file's text, unless its content shows it to be binary, minified or generated. */
+export function ownText(path: string, content: Buffer): string | undefined {
   if (content.subarray(0, 8000).includes(0)) return undefined;
-  const lines = content.toString().replace(/\n$/, '').split('\n');
+  const text = content.toString();
+  const lines = text.split('\n');
   const inLongLines = lines.reduce((sum, line) => sum + (line.length > 500 ? line.length : 0), 0);
   if (!isProse(path) && inLongLines > content.length / 2) return undefined;
   const comments = lines.slice(0, 12).filter((line) => /^\s*(\/[/*]|[*#;%]|--|<!--|""")/.test(line));
   const header = isProse(path) ? comments.filter((line) => line.startsWith('<!--')) : comments;
-  return header.some((line) => GENERATED_MARK.test(line.slice(0, 300))) ? undefined : lines;
+  return header.some((line) => GENERATED_MARK.test(line.slice(0, 300))) ? undefined : text;
 }

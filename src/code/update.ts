@@ -8,10 +8,10 @@ import { diffTrees, readBlobs } from '../git/objects.ts';
 import { Reader } from '../search/reader.ts';
 import { closeShelf } from '../search/shelf.ts';
 import { updateShelf } from '../search/shelf-update.ts';
-import { type Chunk, chunksOf, describeChunk } from './chunks.ts';
+import { type Chunk, chunksOf, describeChunk, MAX_FILE_BYTES } from './chunks.ts';
 import { CODE_VERSION, type CodeShelf, type Opened, openCodeShelf } from './open.ts';
 import { codeFolder, headOf, type LastUpdate, LOCK_PATIENCE_MS, lastUpdatePath, lockPath } from './place.ts';
-import { MAX_FILE_BYTES, ownLines, ownPaths, unfetchedBlobs } from './select.ts';
+import { ownPaths, ownText, unfetchedBlobs } from './select.ts';
 
 /** Text indexed at a time, which bounds memory whatever the size of the repository. */
 const BATCH_BYTES = 8 * 1024 * 1024;
@@ -119,11 +119,11 @@ async function advance(repo: Repo, commit: string, progress?: Progress): Promise
         for (let bytes = 0; done < add.length && bytes < BATCH_BYTES; ) {
           const [path] = add[done++] as [string, string];
           const content = contents.next().value;
-          const lines = content && ownLines(path, content);
+          const text = content && ownText(path, content);
           progress?.('Indexing code', done, add.length);
-          if (!lines) continue;
+          if (!text) continue;
           bytes += content.length;
-          yield* chunksOf(path, lines);
+          yield* chunksOf(path, text);
         }
         // Only the last batch names the commit, so an update that was killed cannot pass for a whole one.
         if (done === add.length) state.commit = commit;
