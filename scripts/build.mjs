@@ -93,8 +93,8 @@ function plugin(libraryFolder) {
           ? { path: `${libraryFolder}/${PARTS[source]}`, external: true }
           : undefined;
       });
-      hooks.onResolve({ filter: /^node:/ }, ({ path, namespace, importer, kind }) =>
-        LAZY_BUILTINS[path] && namespace === 'file' && kind === 'import-statement' && !importer.includes('node_modules')
+      hooks.onResolve({ filter: /^node:/ }, ({ path, namespace, importer }) =>
+        LAZY_BUILTINS[path] && namespace === 'file' && !/node_modules[\\/](?!commander)/.test(importer)
           ? { path, namespace: 'lazy' }
           : undefined,
       );

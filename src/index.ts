@@ -128,7 +128,7 @@ export class Byheart {
   }
 
   async move(id: string, store: string): Promise<Receipt> {
-    return (await revise()).moveRecord(this.context, id, store);
+    return (await import('./memory/move.ts')).moveRecord(this.context, id, store);
   }
 
   /** Fetches, merges and pushes the shared stores. If one fails, throws after the others are done. */

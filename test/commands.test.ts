@@ -12,7 +12,7 @@ describe('records from the command line', () => {
     expect(repo.git('log', '-1', '--format=%an%n%(trailers)', 'byheart/memory')).toBe(
       `Ada\nMemory-Id: ${saved.id}\nMemory-Action: add\nMemory-Source: person\nCaptured-By: Ada <ada@example.com>`,
     );
-    repo.run('edit', saved.id.slice(0, 4), 'Reviews need two people', '--command', 'gh pr merge', '--unset', 'aliases');
+    repo.run('edit', saved.id.slice(0, 4), 'Reviews need two people', '--command', 'gh pr merge', '--unset', 'alias');
     const shown = repo.json('show', saved.id.slice(0, 4));
     expect(shown).toMatchObject({
       text: 'Reviews need two people',
@@ -41,6 +41,8 @@ describe('records from the command line', () => {
       [['add', 'fact', 'x', '--evidence', 'README.md:5-9'], /no lines 5-9/],
       [['add', 'fact', 'x', '--store', 'nowhere'], /no store named/],
       [['add', 'fact', 'x '.repeat(40_000)], /64 KB/],
+      [['edit', 'abc1', '--unset', 'aliass'], /no field aliass/],
+      [['add', 'goal', 'x', '--parent', 'abc1'], /not a goal/],
       [['done', 'abc1'], /only goals and handoffs/],
     ];
     for (const [args, message] of cases)

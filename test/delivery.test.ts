@@ -56,6 +56,13 @@ describe('the briefing', () => {
     expect(context).toContain('Finish the parser');
   });
 
+  it('has room for short rules behind long ones', () => {
+    const mixed = newRepo();
+    const long = Array.from({ length: 5 }, (_, i) => ({ text: `${i} long `.repeat(900), source: 'person' }));
+    mixed.import([...long, { text: 'Be brief' }].map((record) => ({ type: 'directive', ...record })));
+    expect(mixed.session().start().context).toContain('Be brief');
+  });
+
   it('names unreadable and oversize records, which hide no other and stay as they are', () => {
     const broken = project().commitToMemory({
       'memory/facts/bad.md': '---\na: [\n---\nx',
@@ -152,6 +159,17 @@ describe('a prompt', () => {
     changing.run('forget', id);
     expect(session.prompt('ok').context).toMatch(new RegExp(`No longer in force.*${id}`));
     expect(session.prompt('ok').raw).toBe('');
+  });
+
+  it('follows a switch of branch, and names who last changed a text', () => {
+    const origin = newRepo();
+    const { id } = origin.json('add', 'directive', 'No new features', '--branch', 'release');
+    const clone = origin.clone('Ben');
+    clone.run('edit', id, 'Only fixes');
+    const session = clone.session();
+    session.start();
+    clone.git('checkout', '-qb', 'release');
+    expect(session.prompt('ok').context).toMatch(/stated by Ben.*\n {2}Only fixes/);
   });
 
   it('brings nothing with reminders off', () => {

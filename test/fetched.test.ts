@@ -46,6 +46,29 @@ describe('what a plain git fetch brought', () => {
     expect(clone.git('count-objects', '-v')).toBe(objects);
   });
 
+  it('is live even when a shallow fetch makes it look like a rewrite', () => {
+    const { origin, clone } = pair();
+    clone.run('status');
+    origin.run('edit', 'one', '--command', 'dd', '--gate', 'deny');
+    origin.run('add', 'fact', 'three');
+    clone.git('fetch', '-q', '--depth', '1');
+    expect([texts(clone), clone.session().bash('dd').decision]).toEqual([['gate', 'one', 'three', 'two'], 'deny']);
+  });
+
+  it('is not hidden for good by one run in which git failed', () => {
+    const { clone } = pair();
+    const session = clone.at('.', { GIT_TEST_ASSUME_DIFFERENT_OWNER: '1' }).session();
+    expect(session.bash('rm x').decision).toBe('ask');
+    expect(clone.session().bash('rm x').decision).toBe('deny');
+  });
+
+  it('keeps review on when the config has a typo', () => {
+    const { origin } = pair();
+    const clone = origin.commitToMemory({ 'memory/config.yaml': 'review: true\nchecks: {handofs: true}\n' }).clone();
+    clone.run('add', 'fact', 'proposed');
+    expect(clone.json('search', 'proposed')).toMatchObject([{ unreviewed: true }]);
+  });
+
   it.each([
     ['deleted and pruned', (origin) => origin.git('branch', '-D', 'byheart/memory'), /is gone/],
     ['rewritten', (origin) => origin.git('branch', '-f', 'byheart/memory', 'byheart/memory^'), /was rewritten/],
@@ -74,6 +97,18 @@ describe('the branch store', () => {
     const clone = repo.commit().clone('Ben', '--depth', '1');
     expect(clone.json('list')).toMatchObject([{ text: 'Rides with the code', store: 'branch' }]);
     expect(kinds(clone)).toEqual([]);
+  });
+
+  it('keeps one uncommitted edit through the next, and a move overwrites no other record', () => {
+    const repo = newRepo({ 'memory/facts/db.md': '---\nid: mine\n---\nMine' });
+    repo.run('edit', 'mine', '--command', 'psql');
+    expect(repo.json('edit', 'mine', '--keyword', 'sql').record.triggers).toEqual({
+      commands: ['psql'],
+      keywords: ['sql'],
+    });
+    repo.commit().run('add', 'fact', 'Start');
+    repo.commitToMemory({ 'memory/facts/db.md': '---\nid: theirs\n---\nTheirs' }).run('move', 'mine', 'team');
+    expect(texts(repo.commit())).toEqual(['Mine', 'Start', 'Theirs']);
   });
 
   it('wins an id, is labelled unreviewed off the default branch, and weakens no gate', () => {

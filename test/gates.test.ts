@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { newRepo } from './support.ts';
+import { newRepo, tempDir } from './support.ts';
 
 function project() {
   const repo = newRepo({ 'db/migrations/1.sql': '', 'src/a.ts': '', '.claude/settings.json': '{}' });
@@ -93,6 +93,42 @@ describe('gates', () => {
     ];
     expect(answers.map(({ decision }) => decision)).toEqual(Array(6).fill('deny'));
     expect(session.bash('cat db/migrations/1.sql').raw).toBe('');
+  });
+
+  it('deny a path in any worktree, under a removed folder, or given as an absolute one', () => {
+    const other = newRepo({ 'db/migrations/1.sql': '', 'src/a.ts': '' });
+    const outside = tempDir();
+    other.run(
+      'add',
+      'directive',
+      'Hands off',
+      '--gate',
+      'deny',
+      '--path',
+      'migrations/',
+      '--path',
+      join(other.dir, '.env'),
+      '--path',
+      outside,
+    );
+    other.at('src').run('add', 'directive', 'Frozen', '--gate', 'deny', '--path', './a.ts');
+    other.git('worktree', 'add', '-q', '.claude/worktrees/x');
+    const session = other.session();
+    const denied = (command) => session.bash(command).decision === 'deny';
+    expect(
+      ['touch .claude/worktrees/x/.env', 'rm -rf db', 'touch .env', 'touch src/a.ts', `touch ${outside}/x`].map(denied),
+    ).not.toContain(false);
+    expect(['touch src/.env', 'touch a.ts'].map(denied)).not.toContain(true);
+  });
+
+  it('stay armed when their text is restated, or their record is on its way to the branch store', () => {
+    const other = project();
+    other.run('add', 'directive', 'Pushing to main needs approval', '--supersedes', 'npm');
+    other.run('move', 'push', 'branch');
+    expect(other.session().bash('git push').decision).toBe('ask');
+    other.commit().run('move', 'push', 'branch');
+    expect(other.git('ls-tree', '-r', 'byheart/memory')).not.toContain('push.md');
+    expect([other.session().bash('git push').decision, other.json('show', 'npm').status]).toEqual(['ask', 'retired']);
   });
 
   it('fire on tools and errors, and rank only for calls that change something', () => {

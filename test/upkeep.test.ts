@@ -99,6 +99,8 @@ describe('records age', () => {
     );
     repo.run('confirm', id);
     expect(stale()).toEqual([]);
+    repo.write({ 'pool.ts': 'new\n\na\nconst size = 30;\nconst wait = 5;\n' }).run('edit', id, 'The pool holds thirty');
+    expect(stale()).toEqual([]);
     rmSync(join(repo.dir, 'pool.ts'));
     expect(stale()).toEqual([id]);
   });

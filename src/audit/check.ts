@@ -6,7 +6,7 @@ import type { Layer } from '../recall/layer.ts';
 import { survey } from '../recall/survey.ts';
 import { CONFIG_PATH } from '../record/paths.ts';
 import { FORMAT_VERSION } from '../record/vocabulary.ts';
-import { findStore, listStores } from '../store/stores.ts';
+import { findStore, isMemoryCheckout, listStores } from '../store/stores.ts';
 import { type Scanned, scanFiles } from './contents.ts';
 import {
   contradiction,
@@ -119,12 +119,11 @@ export async function checkMemory(context: Context, name?: string): Promise<Repo
     );
   }
   const refs = new Refs(repo);
-  const isMemoryCheckout = refs.target('HEAD')?.startsWith('refs/heads/byheart/');
-  const edited = findStore(repo, isMemoryCheckout ? 'team' : 'branch');
+  const edited = findStore(repo, isMemoryCheckout(refs) ? 'team' : 'branch');
   const working = readWorkingFiles(repo, edited);
   const open = async (): Promise<Catalog> => {
     // A checked-out proposal is what its reader wants checked.
-    const isProposal = isMemoryCheckout && refs.target('HEAD') !== edited.ref;
+    const isProposal = isMemoryCheckout(refs) && refs.target('HEAD') !== edited.ref;
     const live = await openChosen(context, ({ slot }) =>
       isProposal && slot === edited.slot ? { tip: refs.resolve('HEAD') } : 'live',
     );

@@ -1,4 +1,5 @@
 import { join, resolve, sep } from 'node:path';
+import { repoAt } from '../git/locate.ts';
 import { type Action, readAction } from '../recall/action.ts';
 import { holds } from '../recall/literals.ts';
 import type { Triggers } from '../record/schema.ts';
@@ -36,7 +37,11 @@ export async function tryExample(triggers: Triggers, example: string): Promise<T
   const isPath = mayBePath && /[./]/.test(first) && triggers.paths?.length;
   const readAs = isCommand ? 'command' : isPath ? 'path' : undefined;
   const writes = mayBePath && !isCommand ? [join(NOWHERE, example.trim().replaceAll('\\', '/'))] : [];
-  const action = await readAction({ names: [example], command: example, writes, readOnly: false }, NOWHERE, NOWHERE);
+  const action = await readAction(
+    { names: [example], command: example, writes, readOnly: false },
+    NOWHERE,
+    repoAt(join(NOWHERE, '.git'), NOWHERE),
+  );
   if (leaves(action)) return { verdict: 'elsewhere' };
   const match = (kind: Kind, pattern: string): Match => {
     if (kind === 'keywords' || kind === 'errors')

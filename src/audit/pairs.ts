@@ -1,4 +1,4 @@
-import type { Difference } from '../git/objects.ts';
+import type { Difference } from '../git/difference.ts';
 import { typeOfPath } from '../record/paths.ts';
 import type { Store } from '../store/stores.ts';
 import type { DetachedCatalog } from './past.ts';

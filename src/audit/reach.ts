@@ -1,5 +1,6 @@
+import type { Difference } from '../git/difference.ts';
 import type { Repo } from '../git/locate.ts';
-import { type Difference, readBlobs } from '../git/objects.ts';
+import { readBlobs } from '../git/objects.ts';
 import { tryGit } from '../git/run.ts';
 import type { Catalog, Memory } from '../recall/catalog.ts';
 import { CitedFiles, MAX_CITED_BYTES } from '../recall/evidence.ts';

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { bundleDir, RUN } from '../base/bundle.ts';
 import { ByheartError } from '../base/errors.ts';
@@ -49,6 +49,8 @@ export function print<T>(options: Printing, value: T, describe: (value: T) => st
 /** A file, or standard input for `-`, as text. */
 export function readInput(name: string, limit: number): string {
   const what = name === '-' ? 'The input' : name;
+  if (name !== '-' && !existsSync(name)) throw new ByheartError('not-found', `There is no file ${name}.`);
+  if (name !== '-' && statSync(name).isDirectory()) throw new ByheartError('usage', `${name} is a folder, not a file.`);
   const bytes = readFileSync(name === '-' ? 0 : name);
   if (bytes.length > limit)
     throw new ByheartError('invalid', `${what} is larger than the limit of ${limit / 1024} KB.`, 'Split it.');

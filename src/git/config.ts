@@ -1,6 +1,6 @@
 import { memo, signature } from '../base/files.ts';
 import type { Repo } from './locate.ts';
-import { git, tryGit } from './run.ts';
+import { askGit, git, tryGit } from './run.ts';
 
 /** Keys as git prints them: section and name in lower case. */
 export type GitConfig = Record<string, string>;
@@ -9,7 +9,7 @@ export type GitConfig = Record<string, string>;
 export function localConfig(repo: Repo): GitConfig {
   return memo(`${repo.stateDir}/cache/config.json`, signature(`${repo.commonDir}/config`), () => {
     const wanted = '^(byheart\\.|remote\\..*\\.(url|promisor)$)';
-    const output = tryGit(repo, ['config', '--local', '--includes', '-z', '--get-regexp', wanted]) ?? '';
+    const output = askGit(repo, ['config', '--local', '--includes', '-z', '--get-regexp', wanted]) ?? '';
     const config: GitConfig = {};
     for (const entry of output.split('\0').filter(Boolean)) {
       const [key = '', ...value] = entry.split('\n');

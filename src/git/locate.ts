@@ -2,6 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { ByheartError } from '../base/errors.ts';
 import { attempt, isFile, readText } from '../base/files.ts';
+import { digest } from '../base/hash.ts';
 
 export interface Repo {
   /** The top of the working tree. Absent in a bare repository. */
@@ -38,6 +39,11 @@ export function locate(start: string): Repo | undefined {
     if (dirname(folder) === folder) return undefined;
     folder = dirname(folder);
   }
+}
+
+/** Tells a repository's worktrees apart, and stays the same when it is moved. */
+export function worktreeKey({ gitDir, commonDir }: Repo): string {
+  return digest(gitDir.slice(commonDir.length));
 }
 
 export function requireRepo(start: string): Repo {

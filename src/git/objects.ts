@@ -1,13 +1,8 @@
 import { ByheartError } from '../base/errors.ts';
 import { isTrue, localConfig } from './config.ts';
+import type { Difference } from './difference.ts';
 import type { Repo } from './locate.ts';
-import { git, gitBytes, NO_PROMPTS, runGit, tryGit } from './run.ts';
-
-/** A path's blob before and after. Absent where there is no regular file: links and submodules are never read. */
-export interface Difference {
-  before?: string;
-  after?: string;
-}
+import { askGit, git, gitBytes, NO_PROMPTS, runGit, tryGit } from './run.ts';
 
 /** Reads the `-z --raw` lines of diff-tree or log. */
 export function parseRaw(output: string): [string, Difference][] {
@@ -78,7 +73,7 @@ export function* readBlobs(repo: Repo, oids: string[], limit: number): Generator
 }
 
 export function mergeBase(repo: Repo, a: string, b: string): string | undefined {
-  return a === b ? a : tryGit(repo, ['merge-base', a, b]);
+  return a === b ? a : askGit(repo, ['merge-base', a, b]);
 }
 
 export function isAncestor(repo: Repo, ancestor: string, commit: string): boolean {

@@ -70,3 +70,7 @@ function readReftable(repo: Repo, tables: string): Record<string, string> {
     );
   });
 }
+
+export function trackingOf({ remote }: { remote: string }, branch: string): string {
+  return `refs/remotes/${remote}/${branch}`;
+}

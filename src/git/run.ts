@@ -72,6 +72,13 @@ export function tryGit(where: Repo | string, args: string[], options?: GitOption
   return result.ok ? chomp(result.stdout) : undefined;
 }
 
+/** For commands that answer "none" with status 1. Any other failure throws, so that it is never stored as an answer. */
+export function askGit(where: Repo | string, args: string[]): string | undefined {
+  const result = runGit(where, args);
+  if (!result.ok && result.status !== 1) throw gitFailure(args, result);
+  return result.ok ? chomp(result.stdout) : undefined;
+}
+
 function chomp(output: Buffer): string {
   return output.toString('utf8', 0, output.at(-1) === 10 ? output.length - 1 : output.length);
 }

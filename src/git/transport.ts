@@ -1,6 +1,7 @@
 import { ByheartError } from '../base/errors.ts';
 import { withoutLogin } from './config.ts';
 import type { Repo } from './locate.ts';
+import { trackingOf } from './refs.ts';
 import { type GitResult, NO_PROMPTS, runGit, tryGit } from './run.ts';
 import { lockingRefs } from './update-ref.ts';
 
@@ -23,10 +24,6 @@ const UNATTENDED_MS = 120_000;
 const MAX_REASON = 600;
 /** One more is git's own "infinite", which would deepen the code's history too. */
 const FULL_DEPTH = 2 ** 31 - 2;
-
-export function trackingOf({ remote }: Link, branch: string): string {
-  return `refs/remotes/${remote}/${branch}`;
-}
 
 /**
  * Updates the branch's remote-tracking ref and nothing else. False when the remote has no such branch.

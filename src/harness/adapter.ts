@@ -1,5 +1,5 @@
 // What the adapters share. A payload is foreign JSON, so every field is read through `text` or `fields`.
-import type { Answer, Client, HookEvent, Moment } from '../hook/event.ts';
+import type { Answer, Client, HookEvent, Moment } from './event.ts';
 import type { Harness } from './names.ts';
 
 export interface Exchange {

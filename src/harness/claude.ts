@@ -1,6 +1,5 @@
 // Claude Code's hook protocol, which Codex speaks too.
 import { resolve } from 'node:path';
-import type { Answer, Client, HookEvent, Moment, ToolCall } from '../hook/event.ts';
 import {
   type Adapter,
   client,
@@ -13,6 +12,7 @@ import {
   subagent,
   text,
 } from './adapter.ts';
+import type { Answer, Client, HookEvent, Moment, ToolCall } from './event.ts';
 import { outputText, toolCall, toolInput } from './tool-call.ts';
 import { claudeNames } from './tool-names.ts';
 

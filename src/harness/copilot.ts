@@ -1,6 +1,5 @@
 // Copilot CLI sends camelCase payloads to its own hooks, and snake_case ones to the Claude Code hooks that it also runs.
 import { resolve } from 'node:path';
-import type { Answer, HookEvent, Moment, ToolCall } from '../hook/event.ts';
 import {
   type Adapter,
   client,
@@ -15,6 +14,7 @@ import {
   subagent,
   text,
 } from './adapter.ts';
+import type { Answer, HookEvent, Moment, ToolCall } from './event.ts';
 import { outputText, toolCall, toolInput } from './tool-call.ts';
 import { claudeNames, mcpReadings } from './tool-names.ts';
 

@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import type { Answer, HookEvent, Moment, ToolCall } from '../hook/event.ts';
 import {
   type Adapter,
   client,
@@ -11,6 +10,7 @@ import {
   refusal,
   text,
 } from './adapter.ts';
+import type { Answer, HookEvent, Moment, ToolCall } from './event.ts';
 import { MEMORY_TOOLS, memoryToolName, outputText, toolCall, toolInput } from './tool-call.ts';
 import { claudeNames } from './tool-names.ts';
 

@@ -1,7 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { attempt, isFile } from '../base/files.ts';
-import type { Answer, HookEvent, Moment, ToolCall } from '../hook/event.ts';
 import {
   type Adapter,
   client,
@@ -15,6 +14,7 @@ import {
   text,
   withoutBlocks,
 } from './adapter.ts';
+import type { Answer, HookEvent, Moment, ToolCall } from './event.ts';
 import { outputText, toolCall, toolInput } from './tool-call.ts';
 import { claudeNames, mcpName } from './tool-names.ts';
 

@@ -1,6 +1,5 @@
 // Reads what hooks/opencode-plugin.js sends. The plugin stays thin, since only the pinned hook is safe from edits.
 import { resolve } from 'node:path';
-import type { HookEvent, Moment, ToolCall } from '../hook/event.ts';
 import {
   type Adapter,
   client,
@@ -13,6 +12,7 @@ import {
   subagent,
   text,
 } from './adapter.ts';
+import type { HookEvent, Moment, ToolCall } from './event.ts';
 import { outputText, toolCall } from './tool-call.ts';
 import { claudeNames, mcpReadings } from './tool-names.ts';
 

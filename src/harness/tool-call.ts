@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { attempt } from '../base/files.ts';
-import type { ToolCall } from '../hook/event.ts';
 import { patchPaths } from '../shell/patch.ts';
 import { type Fields, fields, text } from './adapter.ts';
+import type { ToolCall } from './event.ts';
 import { mcpName } from './tool-names.ts';
 
 const SERVER = 'byheart';

@@ -1,19 +1,24 @@
 import { rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { explain } from '../base/errors.ts';
-import { attempt } from '../base/files.ts';
+import { ageOf, attempt, replaceFile } from '../base/files.ts';
 import { type Repo, repoAt } from '../git/locate.ts';
+import type { Answer, HookEvent } from '../harness/event.ts';
 import { withCatalog } from '../recall/open.ts';
 import { Session } from '../session/log.ts';
-import type { Answer, HookEvent } from './event.ts';
 import type { Turn } from './turn.ts';
+
+const REBUILD_EVERY_MS = 10 * 60_000;
 
 /** The answer to one event. It never throws: a reminder that fails lets the work go on, with one notice. */
 export async function decide(repo: Repo, event: HookEvent, reminds: boolean): Promise<Answer> {
   try {
-    return await attemptTurn(repo, event, reminds).catch(() => {
-      // Damage that the index's checks missed shows up as an error, and all of it can be made again.
+    return await attemptTurn(repo, event, reminds).catch((error: unknown) => {
+      // Damage that the index's checks missed shows up as an error. One that a rebuild did not cure is something else.
+      const marker = `${repo.stateDir}/cache/rebuilt`;
+      if (ageOf(marker) < REBUILD_EVERY_MS) throw error;
       for (const folder of ['index', 'cache']) attempt(() => rmSync(`${repo.stateDir}/${folder}`, { recursive: true }));
+      attempt(() => replaceFile(marker, ''));
       return attemptTurn(repo, event, reminds);
     });
   } catch (error) {
@@ -67,7 +72,7 @@ async function handle(turn: Turn): Promise<Answer> {
 async function withoutGates(repo: Repo, event: HookEvent): Promise<Answer['verdict']> {
   if (event.kind !== 'before-tool') return undefined;
   const [{ readAction }, { askPerson }] = await Promise.all([import('../recall/action.ts'), import('./verdict.ts')]);
-  const action = await readAction(event.call, event.cwd, repo.root).catch(() => undefined);
+  const action = await readAction(event.call, event.cwd, repo).catch(() => undefined);
   return action?.readOnly ? undefined : askPerson(repo, event, [], ["This repository's gates could not be read."]);
 }
 

@@ -65,7 +65,8 @@ function byWrite(catalog: Catalog, { targets, paths, trees }: Action): string | 
   const takes = (file: string): boolean =>
     paths.includes(file) || trees.some((tree) => !tree || file.startsWith(`${tree}/`));
   const hooks =
-    paths.find((path) => isHooks(path.toLowerCase())) ?? settings.find((file) => !trees.includes('') && takes(file));
+    [...paths, ...targets].find((path) => isHooks(path.toLowerCase().replaceAll(sep, '/'))) ??
+    settings.find((file) => !trees.includes('') && takes(file));
   if (hooks) return `changes ${hooks}, which holds the hooks that enforce gates`;
   const record =
     paths.some((path) => path.startsWith('memory')) &&
@@ -75,7 +76,7 @@ function byWrite(catalog: Catalog, { targets, paths, trees }: Action): string | 
 
 function byGit({ reading }: Action): string | undefined {
   for (const { program, args } of reading?.invocations ?? []) {
-    if (program !== 'git' || !args.some((arg) => /^\S*byheart\/(memory|seen|proposed)$|^byheart(\.\w|$)/.test(arg)))
+    if (program !== 'git' || !args.some((arg) => /^\S*byheart\/(memory|seen|proposed|offered)$|^byheart(\.\w|$)/.test(arg)))
       continue;
     const forces = args.includes('push') && args.some((arg) => /^(-[fd]|--force|--delete|[+:])/.test(arg));
     if (forces || args.some((arg) => MOVES_REFS.includes(arg)))

@@ -1,4 +1,5 @@
 import { attempt } from '../base/files.ts';
+import type { Answer } from '../harness/event.ts';
 import { HOW_TO_SAVE, HOW_TO_SEARCH } from '../recall/how-to.ts';
 import type { Packet } from '../recall/packet.ts';
 import { forPrompt } from '../recall/relevant.ts';
@@ -8,7 +9,6 @@ import { markLatest } from '../session/continuity.ts';
 import { detect } from '../session/detect.ts';
 import { addToInbox } from '../session/inbox.ts';
 import { catchUp } from './catch-up.ts';
-import type { Answer } from './event.ts';
 import { deliver, hintsOf, newPacket, RELEVANT, type Turn } from './turn.ts';
 
 const REQUEST_KEPT = 240;

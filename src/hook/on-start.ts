@@ -2,10 +2,10 @@ import { runDetached } from '../base/bundle.ts';
 import { ageOf, attempt, replaceFile } from '../base/files.ts';
 import { isTrue, localConfig } from '../git/config.ts';
 import type { Repo } from '../git/locate.ts';
+import type { Answer } from '../harness/event.ts';
 import { Packet } from '../recall/packet.ts';
 import { pruneLocalState } from '../session/continuity.ts';
 import { addBriefing } from './briefing.ts';
-import type { Answer } from './event.ts';
 import { deliver, type Turn } from './turn.ts';
 
 const SYNC_EVERY_MS = 5 * 60_000;

@@ -1,5 +1,5 @@
+import type { ToolCall } from '../harness/event.ts';
 import type { Action } from '../recall/action.ts';
-import type { ToolCall } from './event.ts';
 
 /** A call to byheart itself, through MCP or a shell. */
 export interface OwnCall {

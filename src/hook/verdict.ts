@@ -1,10 +1,10 @@
 import { RUN } from '../base/bundle.ts';
 import { attempt } from '../base/files.ts';
 import type { Repo } from '../git/locate.ts';
+import type { Answer, HookEvent } from '../harness/event.ts';
 import { frame, inline } from '../recall/render.ts';
 import { maskSecrets } from '../record/secret-patterns.ts';
 import { codeOf, requestApproval, useApproval } from '../session/approvals.ts';
-import type { Answer, HookEvent } from './event.ts';
 
 type Verdict = Answer['verdict'];
 

@@ -1,10 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { ByheartError } from '../base/errors.ts';
+import { pathWithin } from '../base/paths.ts';
 import { requireRoot } from '../git/locate.ts';
 import { tryGit } from '../git/run.ts';
 import { CitedFiles, lineRange } from '../recall/evidence.ts';
-import type { Evidence } from '../record/schema.ts';
+import type { Evidence, Fields } from '../record/schema.ts';
 import type { Context } from './context.ts';
 
 /** Evidence as a caller gave it, with each file's path from the repository root and the fingerprint of its text now. */
@@ -19,8 +20,8 @@ export function cite({ repo, cwd }: Context, given: Evidence[]): Evidence[] {
       /^[0-9a-f]{7,}$/.test(item.file) &&
       tryGit(repo, ['rev-parse', '--verify', '-q', `${item.file}^{commit}`]);
     if (commit) return { commit };
-    const file = path && relative(root, realpathSync.native(path)).replaceAll(sep, '/');
-    if (!file || file.startsWith('../') || isAbsolute(file)) {
+    const file = path && pathWithin(root, realpathSync.native(path));
+    if (!file) {
       throw new ByheartError(
         'invalid',
         `evidence: ${item.file} is not a file in this repository.`,
@@ -32,6 +33,18 @@ export function cite({ repo, cwd }: Context, given: Evidence[]): Evidence[] {
     if (first > last || last > count)
       throw new ByheartError('invalid', `evidence: ${file} has no lines ${item.lines}; it has ${count}.`);
     return { ...item, file, fingerprint: files.fingerprint(file, item.lines) };
+  });
+}
+
+/** Agents give absolute paths and people `./file`, and a trigger has to fire in every teammate's clone. */
+export function anchorPaths({ repo: { root }, cwd }: Context, { triggers }: Fields): void {
+  if (!root || !triggers?.paths) return;
+  triggers.paths = triggers.paths.map((pattern) => {
+    const inside =
+      isAbsolute(pattern) || /^\.\.?\//.test(pattern)
+        ? pathWithin(root, resolve(realpathSync.native(cwd), pattern))
+        : undefined;
+    return inside === undefined ? pattern : `/${inside || '**'}`;
   });
 }
 

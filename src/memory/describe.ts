@@ -1,6 +1,6 @@
 import { nameOf, some } from '../base/words.ts';
 import type { MemoryRecord } from '../record/schema.ts';
-import { ACTION_KINDS, gateOf } from '../record/standing.ts';
+import { ACTION_KINDS, gateOf, hasExpired } from '../record/standing.ts';
 import type { StoredRecord } from './present.ts';
 import type { Receipt } from './receipt.ts';
 
@@ -27,7 +27,8 @@ export function describeFlags(record: StoredRecord): string[] {
 }
 
 export function describeDetails(record: StoredRecord): string[] {
-  const { captured, closed } = record;
+  const { captured, revised, closed } = record;
+  const stamp = (given: typeof closed): string => [given?.by && nameOf(given.by), given?.at].filter(Boolean).join(', ');
   const details = {
     type: [record.type, record.kind].filter(Boolean).join(', '),
     note: describeFlags(record).join('; '),
@@ -45,7 +46,8 @@ export function describeDetails(record: StoredRecord): string[] {
     captured: [captured?.by && nameOf(captured.by), captured?.agent, captured?.at, captured?.commit?.slice(0, 12)]
       .filter(Boolean)
       .join(', '),
-    closed: [closed?.by && nameOf(closed.by), closed?.at].filter(Boolean).join(', '),
+    revised: stamp(revised),
+    closed: stamp(closed),
     file: `${record.path} in the ${record.store} store`,
   };
   return Object.entries(details).flatMap(([name, value]) => (value ? `${`${name}:`.padEnd(12)}${value}` : []));
@@ -54,8 +56,9 @@ export function describeDetails(record: StoredRecord): string[] {
 /** `verb` is what was done, such as `Saved`. */
 export function describeReceipt(
   verb: string,
-  { id, store, path, commit, record, duplicate, contradicts }: Receipt,
+  { id, store, path, commit, record, duplicate, unchanged, contradicts }: Receipt,
 ): string[] {
+  if (unchanged && !duplicate) return [`Nothing changed: ${record.type} ${id} is so already.`];
   const where = commit ? `commit ${commit.slice(0, 12)}` : `written to ${path}; it is live once you commit that file`;
   return [
     duplicate
@@ -66,6 +69,12 @@ export function describeReceipt(
     ...(record.supersedes && verb === 'Saved' ? [`Supersedes ${record.supersedes.join(', ')}.`] : []),
     ...(contradicts
       ? [`It does not replace what a person said in ${contradicts.join(', ')}: both stand as a contradiction.`]
+      : []),
+    ...(record.expires && hasExpired(record.expires, Date.now())
+      ? [`It expired on ${record.expires}, so it is not delivered.`]
+      : []),
+    ...(verb === 'Moved' && !commit
+      ? ['The old copy stays meanwhile. After that commit, move it again to remove the copy.']
       : []),
     ...(record.status === 'retired' ? ['It is no longer delivered. Git history keeps the text.'] : []),
   ];

@@ -84,6 +84,13 @@ export function contentOf({ store, blob }: Memory): string {
   return String(readBlobs(store.repo, [blob], MAX_RECORD_BYTES).next().value);
 }
 
+/** A branch-store record as it stands in the working tree. */
+export function withUncommittedEdits(memory: Memory): Memory {
+  const { store, path } = memory;
+  const content = store.kind === 'branch' ? readText(workingPath(store, path)) : undefined;
+  return { ...memory, record: (content && parseRecord(path, content).value) || memory.record };
+}
+
 export function refusal(code: 'invalid' | 'secret', faults: string[], next?: string): ByheartError {
   const more = faults.length > MOST_LISTED ? [`and ${faults.length - MOST_LISTED} more`] : [];
   const list = [...faults.slice(0, MOST_LISTED), ...more].join('\n  ');

@@ -23,8 +23,10 @@ export interface Recall {
 }
 
 function selector(catalog: Catalog, { type, store }: Filter): (memory: Memory) => boolean {
-  const name = store && findStore(catalog.repo, store).name;
-  return (memory) => (!type || memory.record.type === type) && (!name || memory.store.name === name);
+  const named = store ? findStore(catalog.repo, store) : undefined;
+  // `personal` covers both personal stores.
+  const field = named?.slot === 'personal-all' ? 'slot' : 'name';
+  return (memory) => (!type || memory.record.type === type) && (!named || memory.store[field] === named[field]);
 }
 
 /** Oldest first. */

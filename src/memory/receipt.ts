@@ -17,6 +17,8 @@ export interface Receipt {
   record: MemoryRecord;
   /** The store had this text already, under `id`. Any new triggers, aliases or evidence were added to that record. */
   duplicate?: true;
+  /** The record was so already, and no commit was made. `commit` is the store's tip. */
+  unchanged?: true;
   /** What a person said, which this agent's inference disagrees with and does not replace. */
   contradicts?: string[];
 }

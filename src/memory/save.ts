@@ -10,7 +10,7 @@ import type { Draft, MemoryRecord } from '../record/schema.ts';
 import { ACTION_KINDS, headline } from '../record/standing.ts';
 import { stricter } from '../record/vocabulary.ts';
 import type { Store } from '../store/stores.ts';
-import { cite } from './cite.ts';
+import { anchorPaths, cite } from './cite.ts';
 import type { Context } from './context.ts';
 import type { Edit } from './edits.ts';
 import { likenessOf } from './likeness.ts';
@@ -19,7 +19,7 @@ import { type Plan, writeMemory } from './write.ts';
 
 const TWIN_CANDIDATES = 12;
 
-export type Saved = Pick<Receipt, 'record' | 'duplicate' | 'contradicts'> & { path?: string };
+export type Saved = Pick<Receipt, 'record' | 'duplicate' | 'unchanged' | 'contradicts'> & { path?: string };
 
 export function now(): string {
   return new Date().toISOString().replace(/\.\d+Z$/, 'Z');
@@ -36,6 +36,7 @@ export function saveRecord(context: Context, input: unknown, storeName?: string)
     const draft = parseDraft(input);
     requireTriggerForGate(draft);
     if (draft.evidence?.length) draft.evidence = cite(context, draft.evidence);
+    anchorPaths(context, draft);
     const store = chooseStore(context, storeName);
     const id = draft.id ?? makeId();
     const { result, commit, paths } = await writeMemory(context, store, (catalog, identity) => {
@@ -57,11 +58,17 @@ export function requireTriggerForGate({ gate, triggers }: Pick<Draft, 'gate' | '
   throw new ByheartError('invalid', `gate: ${gate} would never fire.`, 'Give a command, path or tool trigger with it.');
 }
 
+export function goalId(catalog: Catalog, name: string): string {
+  const { id, type } = catalog.find(name).record;
+  if (type !== 'goal') throw new ByheartError('invalid', `parent: ${id} is a ${type}, not a goal.`);
+  return id;
+}
+
 export function planSave(context: Context, catalog: Catalog, store: Store, given: MemoryRecord): Plan<Saved> {
   if (catalog.byId(given.id).length)
     throw new ByheartError('invalid', `The id ${given.id} is taken.`, 'Edit that record, or leave the id out.');
   const record = { ...given };
-  if (record.parent) record.parent = catalog.find(record.parent).record.id;
+  if (record.parent) record.parent = goalId(catalog, record.parent);
   if (record.type === 'handoff') {
     const commit = new Refs(context.repo).resolve('HEAD');
     Object.assign(record, {
@@ -71,27 +78,32 @@ export function planSave(context: Context, catalog: Catalog, store: Store, given
   }
   const twin = findTwin(catalog, store, record);
   const replaced = replacedBy(catalog, store, record).filter((memory) => memory !== twin);
-  if (twin && !replaced.length) return planMerge(twin, record);
 
   // An agent's inference never replaces what a person said.
   const disputed = replaced.filter((old) => record.source === 'agent' && old.record.source === 'person');
-  const superseded = [...replaced.filter((old) => !disputed.includes(old)), ...(twin ? [twin] : [])];
+  const superseded = replaced.filter((old) => !disputed.includes(old));
   const ids = (memories: Memory[]): string[] | undefined =>
     memories.length ? [...new Set(memories.map((old) => old.record.id))] : undefined;
   Object.assign(record, { supersedes: ids(superseded), contradicts: ids(disputed) ?? record.contradicts });
+  const saved = twin ? merged(twin.record, record) : record;
   // The link alone would do, but a status shows in the old file, and in the diff that a reviewer reads.
   const closed = superseded.filter(
     (old) => old.store.slot === store.slot && old.record.branch === record.branch && old.record.status === 'active',
   );
   const edits: Edit[] = [
-    { record },
+    ...(isDeepStrictEqual(saved, twin?.record) ? [] : [{ before: twin, record: saved }]),
     ...closed.map((before) => ({
       before,
       record: { ...before.record, status: before.record.type === 'handoff' ? 'done' : 'retired' } as const,
     })),
   ];
-  const audit = { action: 'add', subject: `${record.type}: ${headline(record, 56)}` } as const;
-  return { edits, audit, result: { record, contradicts: ids(disputed) } };
+  const audit = { action: twin ? 'edit' : 'add', subject: `${record.type}: ${headline(saved, 56)}` } as const;
+  const result = {
+    record: saved,
+    contradicts: ids(disputed),
+    ...(twin && { duplicate: true as const, path: twin.path }),
+  };
+  return { edits, audit, result };
 }
 
 /** What the record names, the current answers to its key, and for a handoff, the same agent's last one on this branch. */
@@ -135,16 +147,17 @@ function findTwin(catalog: Catalog, store: Store, record: MemoryRecord): Memory 
 }
 
 /** A near-duplicate is not saved twice, but nothing that came with it is lost. */
-function planMerge(before: Memory, given: MemoryRecord): Plan<Saved> {
+function merged(old: MemoryRecord, given: MemoryRecord): MemoryRecord {
   const union = <T>(a: T[] = [], b: T[] = []): T[] => [
     ...a,
     ...b.filter((item) => !a.some((known) => isDeepStrictEqual(known, item))),
   ];
-  const old = before.record;
   const record: MemoryRecord = { ...old };
   for (const name of ['kind', 'title', 'key', 'examples', 'confidence'] as const)
     if (given[name] && !old[name]) Object.assign(record, { [name]: given[name] });
-  if (given.aliases) record.aliases = union(old.aliases, given.aliases);
+  for (const name of ['aliases', 'supersedes', 'contradicts'] as const) {
+    if (given[name]) record[name] = union(old[name], given[name]);
+  }
   if (given.evidence) record.evidence = union(old.evidence, given.evidence);
   if (given.gate) record.gate = stricter(old.gate ?? given.gate, given.gate);
   if (given.source === 'person') record.source = 'person';
@@ -152,10 +165,5 @@ function planMerge(before: Memory, given: MemoryRecord): Plan<Saved> {
     const known = old.triggers?.[name as 'keywords'];
     record.triggers = { ...record.triggers, [name]: Array.isArray(value) ? union(known, value) : value };
   }
-  const edits = isDeepStrictEqual(record, old) ? [] : [{ before, record }];
-  return {
-    edits,
-    audit: { action: 'edit', subject: `${old.id}: ${headline(old, 50)}` },
-    result: { record, duplicate: true, path: before.path },
-  };
+  return record;
 }

@@ -19,6 +19,7 @@ export interface Status {
 /** `run` is how the reader runs byheart. */
 export function statusOf(catalog: Catalog, run = 'byheart'): Status {
   const overview = survey(catalog);
+  const inactive = new Set(overview.inactive);
   return {
     records: Object.values(overview.counts).reduce((sum, count) => sum + count),
     counts: overview.counts,
@@ -27,7 +28,7 @@ export function statusOf(catalog: Catalog, run = 'byheart'): Status {
       tip: shelf.state.snapshot.tip ?? null,
       remote: (store.kind === 'shared' && store.remote) || null,
     })),
-    gates: catalog.index.tagged('guarded').filter((doc) => !overview.inactive.includes(doc)).length,
+    gates: catalog.index.tagged('guarded').filter((doc) => !inactive.has(doc)).length,
     inbox: readInbox(catalog.repo).length,
     notices: [
       ...noticesOf(catalog, overview, run),

@@ -6,7 +6,7 @@ import { waitForLock } from '../base/lock.ts';
 import { type FileChange, writeCommit } from '../git/commit.ts';
 import { isTrue, localConfig, setLocalConfig } from '../git/config.ts';
 import { type Identity, readIdentity } from '../git/identity.ts';
-import { git, runGit } from '../git/run.ts';
+import { git, runGit, tryGit } from '../git/run.ts';
 import { swapRef } from '../git/update-ref.ts';
 import type { Catalog } from '../recall/catalog.ts';
 import { advanceLayer, refreshLayer } from '../recall/refresh.ts';
@@ -49,6 +49,8 @@ export function writeMemory<T>(context: Context, store: Store, planner: Planner<
   return writing(store, async () => {
     if (store.kind === 'personal') preparePersonal(context, store);
     const identity = readIdentity(context.repo);
+    // The project's own signing settings are unknown to another repository.
+    if (store.repo !== context.repo) identity.signs &&= isTrue(tryGit(store.repo, ['config', 'commit.gpgsign']));
     for (let tries = 0; tries < ATTEMPTS; tries++) {
       const outcome = await reading(context, (catalog) => tryWrite(context, store, catalog, identity, planner));
       if (outcome) return outcome;

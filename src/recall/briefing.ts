@@ -17,7 +17,7 @@ const NOTICES = 'Notices:';
 const MOST = 300;
 const MOST_GOALS = 15;
 const MOST_NOTICES = 6;
-/** A queue ends after this many of its records did not fit. */
+/** A queue ends after this many of its records did not fit a packet that is nearly full. */
 const MISSES = 3;
 
 interface Queue {
@@ -58,7 +58,8 @@ export function brief(catalog: Catalog, overview: Survey, packet: Packet, notice
   ) {
     for (const queue of open) {
       for (const doc of queue.docs.slice(queue.next, queue.next + queue.share)) {
-        if (!packet.add(queue.heading, { memory: catalog.memory(doc), why: queue.why })) queue.misses++;
+        if (!packet.add(queue.heading, { memory: catalog.memory(doc), why: queue.why }) && packet.isNearlyFull)
+          queue.misses++;
         queue.next++;
       }
     }

@@ -50,11 +50,12 @@ export class Catalog {
     return this.checkedOut.branch;
   }
 
-  /** Changes when any store does. */
+  /** Changes when any store does, or the checked-out branch. */
   get key(): string {
-    return this.layers
-      .map(({ store, shelf }) => `${store.slot}:${shelf.state.key}${shelf.state.partial ? '?' : ''}`)
-      .join(' ');
+    const layers = this.layers.map(
+      ({ store, shelf }) => `${store.slot}:${shelf.state.key}${shelf.state.partial ? '?' : ''}`,
+    );
+    return [...layers, this.branch].join(' ');
   }
 
   /** Whether some store has only its gates indexed so far. */
@@ -143,11 +144,14 @@ export class Catalog {
   /** The record that an id or a unique prefix names. */
   find(name: string): Memory {
     const prefix = name.trim().toLowerCase();
-    const [exact] = this.byId(prefix);
+    // Two files can carry one id, and each must be reachable in turn.
+    const pick = (copies: Memory[]): Memory | undefined =>
+      copies.find(({ record }) => record.status === 'active') ?? copies[0];
+    const exact = pick(this.byId(prefix));
     if (exact) return exact;
     const ids = prefix ? this.index.values('id').filter((id) => id.startsWith(prefix)) : [];
     const found: Memory[] = [];
-    for (const id of ids.sort()) if (found.length < 6) found.push(...this.byId(id).slice(0, 1));
+    for (const id of ids.sort()) if (found.length < 6) found.push(...[pick(this.byId(id)) ?? []].flat());
     if (found.length === 1) return found[0] as Memory;
     if (!found.length)
       throw new ByheartError('not-found', `No record has the id ${name}.`, 'Find it with `search` or `list`.');

@@ -23,6 +23,7 @@ export function describeEntry({ path, blob, mark, record }: Entry): Description 
   if (mark === 'gate-only') return { tags, listed, order };
   for (const id of record.supersedes ?? []) listed.push(['supersedes', id]);
   if (active) describeActive(record, tags, listed);
+  else tags.push(['closed', '']);
   if (mark) tags.push([mark, '']);
   if (record.type === 'goal') tags.push(['goal', '']);
   if (record.absorbed) listed.push(['absorbed', record.absorbed.file]);
@@ -52,6 +53,8 @@ function describeActive(record: MemoryRecord, tags: Pairs, listed: Pairs): void 
   // Listing both halves shows which groups may disagree, with no record read.
   if (key) listed.push(['answers', `${digest(record.text)} ${key.toLowerCase()}`]);
   for (const target of record.supersedes ?? []) listed.push(['replaces', `${id} ${target}`]);
+  // An inference that claims to replace what a person said is a contradiction.
+  if (record.source === 'agent' && record.type !== 'handoff' && record.supersedes) tags.push(['presumes', '']);
   for (const target of record.contradicts ?? []) listed.push(['contradicts', target]);
   for (const evidence of record.evidence ?? []) {
     if (!evidence.file) continue;

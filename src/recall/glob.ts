@@ -1,5 +1,7 @@
+import { homedir } from 'node:os';
 import { runInNewContext } from 'node:vm';
 import picomatch from 'picomatch/posix.js';
+import { attempt } from '../base/files.ts';
 
 const OPTIONS = { dot: true, nocase: true, nonegate: true, noextglob: true, nobracket: false, maxLength: 4096 };
 const PATIENCE_MS = 50;
@@ -17,23 +19,46 @@ function mayMatch(pattern: string, lowerPath: string): boolean {
   return true;
 }
 
-/** Whether a path from the repository root falls under a path trigger. A glob too slow to decide counts as a match. */
+/** Whether a path from the repository root falls under a path trigger. */
 export function matchesPath(pattern: string, path: string): boolean {
-  if (!mayMatch(pattern, path.toLowerCase())) return false;
+  return mayMatch(pattern, path.toLowerCase()) && matcherOf(pattern)(path);
+}
+
+/** For a list of paths in lower case, with a NUL after each. */
+export function matchesAny(pattern: string, list: string): boolean {
+  if (!list || !mayMatch(pattern, list)) return false;
+  const matches = matcherOf(pattern);
+  return list.split('\0').some((path) => path && mayMatch(pattern, path) && matches(path));
+}
+
+/** A trigger such as `/etc/hosts` or `~/.ssh` can also name a place outside the repository. */
+export function matchesAbsolute(pattern: string, path: string): boolean {
+  return matchesPath(
+    pattern.startsWith('~') ? homedir() + pattern.slice(1) : pattern,
+    path.replaceAll('\\', '/').replace(/^\//, ''),
+  );
+}
+
+/** A glob that is malformed or too slow to decide counts as a match. */
+function matcherOf(pattern: string): (path: string) => boolean {
   // Round brackets are folder names in web frameworks far more often than they are regex groups.
   const glob = anchor(pattern).replace(/[()]/g, '\\$&');
-  const test = (): boolean =>
-    picomatch.makeRe(glob, OPTIONS).test(path) || picomatch.makeRe(`${glob}/**`, OPTIONS).test(path);
-  try {
+  const wildcards = glob.match(/\*+|\{/g)?.length ?? 0;
+  let forms: RegExp[] | undefined;
+  return (path) => {
+    const test = (): boolean => {
+      forms ??= [glob, `${glob}/**`].map((form) => picomatch.makeRe(form, OPTIONS));
+      return forms.some((form) => form.test(path));
+    };
     // Backtracking grows as the path's length to the power of the wildcards.
-    const isTame = path.length ** (glob.match(/\*+|\{/g)?.length ?? 0) < 1e7;
-    return isTame ? test() : runInNewContext('test()', { test }, { timeout: PATIENCE_MS });
-  } catch {
-    return true;
-  }
+    const isTame = path.length ** wildcards < 1e7;
+    return (
+      attempt((): boolean => (isTame ? test() : runInNewContext('test()', { test }, { timeout: PATIENCE_MS }))) ?? true
+    );
+  };
 }
 
 /** Whether removing or moving a folder whole takes with it the folder that the trigger names. */
 export function liesUnder(pattern: string, folder: string): boolean {
-  return folder === '' || anchor(pattern).toLowerCase().startsWith(`${folder.toLowerCase()}/`);
+  return anchor(pattern).toLowerCase().startsWith(`${folder.toLowerCase()}/`);
 }

@@ -1,5 +1,5 @@
 import type { Repo } from '../git/locate.ts';
-import type { Problem } from '../record/front-matter.ts';
+import type { Problem } from '../record/problem.ts';
 import type { Config, MemoryRecord } from '../record/schema.ts';
 import { ANALYZER_VERSION } from '../search/analyze.ts';
 import { INDEX_VERSION, openShelf, type Shelf } from '../search/shelf.ts';
@@ -34,6 +34,9 @@ export interface Layer {
 }
 
 export const LAYER_VERSION: string = `${INDEX_VERSION}.${ANALYZER_VERSION}`;
+
+/** How long the lock of a large build holds. */
+export const BUILD_PATIENCE_MS: number = 10 * 60_000;
 
 export function keyOf({ local, fetched, seen, proposed }: Tips): string {
   return [local, fetched, seen, proposed].join();

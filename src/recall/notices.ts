@@ -27,7 +27,7 @@ export function syncFailurePath(repo: Repo): string {
 export function noticesOf(catalog: Catalog, { contradictions }: Survey, run: string): Notice[] {
   const notices: Notice[] = [...troubleWithIndex(catalog), ...invalidFiles(catalog)];
   for (const ids of contradictions) {
-    const message = `${ids.length > 1 ? `Records ${some(ids)}` : `Two versions of ${ids[0]}`} contradict each other. A person should choose.`;
+    const message = `${ids.length > 1 ? `Records ${some(ids)}` : `Two versions of ${ids[0]}`} contradict each other. A person should compare them with \`show\`, and \`forget\` the wrong one.`;
     notices.push({ kind: 'contradiction', ids, message });
   }
   for (const layer of catalog.layers) notices.push(...aboutStore(catalog, layer, run));
@@ -78,8 +78,10 @@ function* aboutStore(catalog: Catalog, { store, shelf }: Layer, run: string): Ge
   }
   if (unshared.length) {
     const own = unshared.flatMap((path) => catalog.tagged('path', path)).filter((memory) => memory.store === store);
-    const state = snapshot.review ? 'are unshared until a review merges them' : 'are unshared';
-    const message = `Saves in the ${store.name} store ${state}. To share them: ${run} sync`;
+    const state = snapshot.review
+      ? 'until a review merges them. To propose them, or follow the review'
+      : 'so far. To share them';
+    const message = `Saves in the ${store.name} store are unshared ${state}: ${run} sync`;
     yield { kind: 'unshared', ids: [...new Set(own.map(({ record }) => record.id))], message };
   }
 }

@@ -3,7 +3,7 @@ import type { Repo } from '../git/locate.ts';
 import { closeShelf } from '../search/shelf.ts';
 import { listStores, readTips, type Store } from '../store/stores.ts';
 import { Catalog } from './catalog.ts';
-import { keyOf, type Layer, layerFolder, openLayerShelf } from './layer.ts';
+import { BUILD_PATIENCE_MS, keyOf, type Layer, layerFolder, openLayerShelf } from './layer.ts';
 import type { RefreshOptions } from './refresh.ts';
 
 /** Every store's memory as of now. The index is checked against the refs, and updated where it is behind. Close it after use. */
@@ -45,7 +45,9 @@ async function openLayer(repo: Repo, store: Store, options: RefreshOptions): Pro
   const shelf = openLayerShelf(repo, store);
   if (shelf?.state.key === keyOf(tips)) return { store, tips, shelf };
   const gates =
-    options.hurried && isHeld(`${layerFolder(repo, store)}.lock`, 60_000) && openLayerShelf(repo, store, true);
+    options.hurried &&
+    isHeld(`${layerFolder(repo, store)}.lock`, BUILD_PATIENCE_MS) &&
+    openLayerShelf(repo, store, true);
   if (gates && gates.state.key === keyOf(tips)) {
     if (shelf) closeShelf(shelf);
     return { store, tips, shelf: gates };

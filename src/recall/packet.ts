@@ -14,7 +14,7 @@ export class Packet {
   private readonly catalog: Catalog;
   private readonly isKnown: (memory: Memory) => boolean;
   private readonly sections = new Map<string, string[]>();
-  private readonly missed: string[] = [];
+  private readonly missed = new Set<string>();
   private unseen = 0;
   private room: number;
 
@@ -56,6 +56,11 @@ export class Packet {
     return true;
   }
 
+  /** Whether a record that does not fit says more of the packet than of the record. */
+  get isNearlyFull(): boolean {
+    return this.room < 600;
+  }
+
   /** Counts records that were not even tried. */
   leaveOut(count: number): void {
     this.unseen += count;
@@ -64,16 +69,16 @@ export class Packet {
   private place(heading: string, item: Item): boolean {
     const fits = item.memory.record.text.length < this.room && this.say(heading, renderItem(this.catalog, item));
     if (fits) this.items.push(item);
-    else if (!this.missed.includes(item.memory.record.id)) this.missed.push(item.memory.record.id);
+    else this.missed.add(item.memory.record.id);
     return fits;
   }
 
   /** Undefined when there is nothing to say. */
   toText(): string | undefined {
     const lines = [...this.sections].flatMap(([heading, body]) => (heading && body.length ? [heading, ...body] : body));
-    const count = this.missed.length + this.unseen;
+    const count = this.missed.size + this.unseen;
     if (count) {
-      const named = this.missed.length ? `, among them ${some(this.missed.slice(0, 2))}` : '';
+      const named = this.missed.size ? `, among them ${some([...this.missed].slice(0, 2))}` : '';
       lines.push(
         `${plural(count, 'more record')} left out for lack of room${named}. To read: ${RUN} list (or: show ID)`,
       );

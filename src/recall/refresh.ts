@@ -5,7 +5,7 @@ import type { Progress } from '../base/progress.ts';
 import type { Repo } from '../git/locate.ts';
 import { diffTrees, readBlobs } from '../git/objects.ts';
 import { swapRef } from '../git/update-ref.ts';
-import { parseConfig, parseRecord } from '../record/parse.ts';
+import { configInForce, parseConfig, parseRecord } from '../record/parse.ts';
 import { CONFIG_PATH, MEMORY_FOLDER, typeOfPath } from '../record/paths.ts';
 import type { MemoryRecord } from '../record/schema.ts';
 import { MAX_RECORD_BYTES } from '../record/vocabulary.ts';
@@ -14,7 +14,16 @@ import { updateShelf } from '../search/shelf-update.ts';
 import { type Copy, changedFiles, filesWithGates, type Snapshot, takeSnapshot } from '../store/snapshot.ts';
 import { SEEN_REF, type Store, type Tips } from '../store/stores.ts';
 import { describeEntry } from './describe.ts';
-import { type Entry, keyOf, LAYER_VERSION, type Layer, type LayerState, layerFolder, openLayerShelf } from './layer.ts';
+import {
+  BUILD_PATIENCE_MS,
+  type Entry,
+  keyOf,
+  LAYER_VERSION,
+  type Layer,
+  type LayerState,
+  layerFolder,
+  openLayerShelf,
+} from './layer.ts';
 
 export interface RefreshOptions {
   /** The caller is a hook: a large job goes to another process, and gates are indexed meanwhile. */
@@ -25,7 +34,6 @@ export interface RefreshOptions {
 /** The most files that a hook indexes by itself. */
 const HURRIED_FILES = 15_000;
 const UNSHARED_LISTED = 50;
-const BUILD_PATIENCE_MS = 10 * 60_000;
 
 type Files = Map<string, Copy[]>;
 
@@ -72,7 +80,7 @@ export interface Written {
 export function advanceLayer(repo: Repo, layer: Layer, tips: Tips, written: Written[], options: RefreshOptions): Layer {
   const { store, shelf } = layer;
   const { snapshot, unshared } = shelf.state;
-  if (snapshot.other || tips.proposed) return refreshLayer(repo, store, tips, shelf, options);
+  if (snapshot.other || snapshot.doubted || tips.proposed) return refreshLayer(repo, store, tips, shelf, options);
   const files: Files = new Map(written.map(({ path, blob }) => [path, blob ? [{ blob }] : []]));
   const known = new Map(written.map(({ path, record }) => [path, record]));
   const state: LayerState = {
@@ -136,8 +144,8 @@ export function indexFiles(
       const record = known?.get(entry.path);
       const content = record ? undefined : (contents.next().value as Buffer | undefined);
       if (entry.path === CONFIG_PATH) {
-        const { value, problem } = parseConfig(content);
-        state.config = value;
+        const { problem } = parseConfig(content);
+        state.config = configInForce(content);
         if (problem) yield { ...entry, problem };
       } else {
         const { value, problem } = record ? { value: record, problem: undefined } : parseRecord(entry.path, content);

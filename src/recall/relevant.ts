@@ -3,7 +3,7 @@ import type { Catalog, Memory } from './catalog.ts';
 import { literalsIn } from './literals.ts';
 import type { Item } from './render.ts';
 
-export const MOST_RANKED = 5;
+const MOST_RANKED = 5;
 
 export interface Ranked extends Item {
   score: number;

@@ -27,14 +27,14 @@ export function frame(lines: string[]): string {
 }
 
 function provenance({ record }: Memory): string {
-  const by = record.captured?.by && nameOf(record.captured.by);
+  const by = nameOf(record.revised?.by ?? record.captured?.by ?? '');
   if (record.source === 'agent') return `inferred by ${record.captured?.agent ?? 'an agent'}, not stated by a person`;
   if (record.source === 'import') return record.absorbed ? `from ${record.absorbed.file}` : 'imported';
   return `stated by ${by || 'a person'}`;
 }
 
 /** What the reader should know before trusting the record. */
-export function cautionsOf(catalog: Catalog, memory: Memory): string[] {
+function cautionsOf(catalog: Catalog, memory: Memory): string[] {
   const stale = catalog.staleFiles(memory);
   const rivals = rivalsOf(catalog, memory).map(({ record }) => record.id);
   return [

@@ -20,7 +20,7 @@ export function survey(catalog: Catalog): Survey {
   const expired = index.values('expires').filter((date) => hasExpired(date, catalog.now));
   // Document numbers hold only for these very files.
   const files = layers.flatMap(({ shelf }) => shelf.volumes.map(({ file }) => file));
-  const key = [catalog.key, files, catalog.branch, expired.length].join(' ');
+  const key = [catalog.key, files, expired.length].join(' ');
   const found = memo(`${repo.stateDir}/cache/survey.json`, key, () => {
     const inactive = inactiveDocs(catalog, expired);
     const counts = Object.fromEntries(TYPES.map((type) => [type, index.count('active', type)])) as Survey['counts'];
@@ -43,9 +43,10 @@ function inactiveDocs(catalog: Catalog, expired: string[]): number[] {
     ...expired.flatMap((date) => index.tagged('expires', date)),
     ...[...index.values('supersedes'), ...shared].flatMap((id) => index.tagged('id', id)),
   ];
+  const closed = new Set(suspects.length ? index.tagged('closed') : []);
   return [...new Set(suspects)].filter((doc) => {
-    const memory = catalog.memory(doc);
-    return memory.record.status === 'active' && memory.mark !== 'gate-only' && !catalog.isActive(memory);
+    const memory = closed.has(doc) ? undefined : catalog.memory(doc);
+    return memory?.record.status === 'active' && memory.mark !== 'gate-only' && !catalog.isActive(memory);
   });
 }
 
@@ -66,7 +67,7 @@ function contradictions(catalog: Catalog): string[][] {
     ...contested(index.values('answers')).flatMap((key) => catalog.tagged('key', key)),
     ...contested(index.values('replaces')).flatMap((id) => catalog.tagged('supersedes', id)),
     ...index.values('contradicts').flatMap((id) => catalog.tagged('contradicts', id)),
-    ...index.values('replaces').flatMap((pair) => catalog.tagged('id', pair.slice(pair.indexOf(' ') + 1))),
+    ...catalog.tagged('presumes'),
     ...catalog.tagged('clash'),
   ];
   const groups = new Map<string, string[]>();

@@ -2,12 +2,7 @@ import matter from 'gray-matter';
 import { CORE_SCHEMA, load } from 'js-yaml';
 import { type Document, parseDocument } from 'yaml';
 import { attempt } from '../base/files.ts';
-
-/** Why a file cannot be read, and where. */
-export interface Problem {
-  message: string;
-  line: number;
-}
+import type { Problem } from './problem.ts';
 
 export interface Parts {
   /** The YAML between the fences, which starts on line 2. Undefined when the file has no front matter. */
@@ -79,8 +74,4 @@ export function writeYaml(document: Document): string {
 /** Never `matter.stringify`, which parses the body first and would take its opening `---` for front matter. */
 export function joinFile(header: Document, body: string): string {
   return `---\n${writeYaml(header)}---\n${body}\n`;
-}
-
-export function isProblem(value: object): value is Problem {
-  return 'message' in value && 'line' in value && Object.keys(value).length === 2;
 }

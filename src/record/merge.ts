@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { CST, Lexer, parseDocument } from 'yaml';
-import { cleanText, isProblem, splitFile, writeYaml } from './front-matter.ts';
+import { cleanText, splitFile, writeYaml } from './front-matter.ts';
 import { parseConfig, parseRecord } from './parse.ts';
 import { CONFIG_PATH, makeId, pathFor, typeOfPath } from './paths.ts';
 import { reprintRecord } from './print.ts';
+import { isProblem } from './problem.ts';
 import type { MemoryRecord } from './schema.ts';
 import { isMapping } from './tidy.ts';
 
@@ -45,7 +46,7 @@ function mergeValues(base: unknown, ours: unknown, theirs: unknown, settle: Sett
 }
 
 /** Fields that tell who did something and when. Two answers are no disagreement, and a blend would be false. */
-const WHOLE = ['captured', 'closed', 'absorbed'];
+const WHOLE = ['captured', 'revised', 'closed', 'absorbed'];
 
 /** Merges a record field by field and the settings key by key. No other file is merged. */
 export function mergeFile(path: string, versions: Versions): Merged {

@@ -1,17 +1,9 @@
 import { type Document, isMap, isNode, isScalar, visit } from 'yaml';
 import type * as z from 'zod/mini';
 import { ByheartError, explain } from '../base/errors.ts';
-import {
-  cleanText,
-  isProblem,
-  lineAt,
-  type Problem,
-  readPlainYaml,
-  readYaml,
-  splitFile,
-  trimBody,
-} from './front-matter.ts';
+import { cleanText, lineAt, readPlainYaml, readYaml, splitFile, trimBody } from './front-matter.ts';
 import { idOfPath, typeOfPath } from './paths.ts';
+import { isProblem, type Problem } from './problem.ts';
 import { type Config, configSchema, type Draft, type Fields, fieldsSchema, type MemoryRecord } from './schema.ts';
 import { isMapping, knownKey, tidyConfig, tidyFields } from './tidy.ts';
 import { KINDS, MAX_RECORD_BYTES, TYPES } from './vocabulary.ts';
@@ -68,6 +60,12 @@ export function withDefaults(path: string, fields: Fields, text: string): Memory
 export function parseConfig(content: Uint8Array | string | undefined): Parsed<Config> {
   const text = decodeFile(content);
   return text.problem ? text : parseYaml(cleanText(text.value), 1, (value) => check(configSchema, tidyConfig(value)));
+}
+
+/** The config to go by. One that cannot be read must not turn review off, so then its line about review still counts. */
+export function configInForce(content: Uint8Array | string | undefined): Config {
+  const asksForReview = (): boolean => /^\W*review\W*(true|yes|on|y|1)\b/im.test(Buffer.from(content ?? '').toString());
+  return parseConfig(content).value ?? { review: asksForReview() };
 }
 
 /** Checks what a caller gave to be saved. Throws an error that names the field. */

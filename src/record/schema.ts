@@ -39,7 +39,10 @@ const stamp = { by: about(line, 'Git identity of the person'), at: about(date, '
 /** The front matter of a record. Every key is optional, and unknown keys are kept. */
 export const fieldsSchema = z.looseObject({
   id: about(id, 'Any unique prefix names the record. Derived from the path when absent'),
-  type: about(z.enum(TYPES), 'A directive is a standing instruction. From the folder when absent'),
+  type: about(
+    z.enum(TYPES, `must be one of ${TYPES.join(', ')}; a rule is a directive`),
+    'A directive is a standing instruction. From the folder when absent',
+  ),
   kind: about(
     z.enum(Object.values(KINDS).flat()),
     'directive: rule, preference, correction. fact: fact, decision, lesson. goal: milestone, roadmap, goal, todo',
@@ -74,6 +77,7 @@ export const fieldsSchema = z.looseObject({
     }),
     'Who saved the record',
   ),
+  revised: about(z.looseObject(stamp), 'Who last changed the text'),
   closed: about(z.looseObject(stamp), 'Who marked the record done'),
   absorbed: about(
     z.looseObject({

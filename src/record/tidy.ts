@@ -103,6 +103,7 @@ const fields = mapping(fieldsSchema.shape, {
   source: lower,
   confidence: lower,
   captured: stamp,
+  revised: stamp,
   closed: stamp,
 });
 

@@ -2,7 +2,7 @@ import { attempt, readChecked } from '../base/files.ts';
 import { Segment } from './segment.ts';
 
 /** Rises with any change to the files' layout, or to what is indexed for a document. */
-export const INDEX_VERSION = 1;
+export const INDEX_VERSION = 2;
 
 /** A segment, and which of its documents a later change removed. */
 export interface Volume {

@@ -1,4 +1,5 @@
-import { appendJsonLines, readJsonLines } from '../base/files.ts';
+import { unlinkSync } from 'node:fs';
+import { appendJsonLines, attempt, readJsonLines } from '../base/files.ts';
 import { digest } from '../base/hash.ts';
 import type { Repo } from '../git/locate.ts';
 
@@ -38,8 +39,11 @@ export function announceCall(repo: Repo, call: unknown, caller: Caller): void {
   appendJsonLines(pathOf(repo, call), [{ ...caller, at: Date.now() }]);
 }
 
+/** Each word serves one call. */
 export function announcedCaller(repo: Repo, call: unknown): Caller | undefined {
-  const last = readJsonLines<Announcement>(pathOf(repo, call)).at(-1);
+  const path = pathOf(repo, call);
+  const last = readJsonLines<Announcement>(path).at(-1);
+  if (last) attempt(() => unlinkSync(path));
   return last && Date.now() - last.at < LIFETIME_MS
     ? { agent: last.agent, session: last.session, cleared: last.cleared }
     : undefined;

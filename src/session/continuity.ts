@@ -1,7 +1,6 @@
 import { ageOf, attempt, readText, removeOlderThan, replaceFile } from '../base/files.ts';
-import { digest } from '../base/hash.ts';
 import { age, some } from '../base/words.ts';
-import type { Repo } from '../git/locate.ts';
+import { type Repo, worktreeKey } from '../git/locate.ts';
 import { tryGit } from '../git/run.ts';
 import { inline } from '../recall/render.ts';
 import { approvalsFolder } from './approvals.ts';
@@ -13,7 +12,7 @@ const DAY = 86_400_000;
 const KEPT_DAYS = { sessions: 14, inbox: 30, calls: 1 };
 
 function pointerPath(repo: Repo): string {
-  return `${sessionsFolder(repo)}/last-${digest(repo.gitDir.slice(repo.commonDir.length))}`;
+  return `${sessionsFolder(repo)}/last-${worktreeKey(repo)}`;
 }
 
 /** Makes this the session that the next one in this worktree hears about. */

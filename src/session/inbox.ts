@@ -50,16 +50,17 @@ function removeFromInbox(repo: Repo, id: string): void {
 }
 
 /**
- * Removes the items that a committed save covers. Agents reword what they save, so the bar is low for an item of the
- * saving session, and nil for `latest`, the one from the prompt being answered, when the save fits no other.
+ * Removes the items that a committed save covers. Agents reword what they save, so half of an item's words will do,
+ * and none are needed for `latest`, the one from the prompt being answered, when the save fits no other.
  */
 export function settleInbox(repo: Repo, saved: string, session: string | undefined, latest: string | undefined): void {
   const items = readInbox(repo);
   const words = new Set(items.length ? stems(saved) : []);
   const covered = items.filter((item) => {
     const own = new Set(stems(item.text));
-    const share = [...own].filter((word) => words.has(word)).length / Math.max(1, Math.min(own.size, words.size));
-    return share >= (item.session === session ? 0.5 : 0.6);
+    const shared = [...own].filter((word) => words.has(word)).length;
+    const isOwn = item.session === session && !item.explicit;
+    return shared > 0 && shared >= 0.5 * (isOwn ? Math.min(own.size, words.size) : own.size);
   });
   for (const id of covered.length ? covered.map((item) => item.id) : latest ? [latest] : []) removeFromInbox(repo, id);
 }

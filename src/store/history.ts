@@ -1,10 +1,10 @@
 import { ByheartError } from '../base/errors.ts';
-import type { Difference } from '../git/objects.ts';
+import type { Difference } from '../git/difference.ts';
 import { Refs } from '../git/refs.ts';
 import { git } from '../git/run.ts';
 import { MEMORY_FOLDER, typeOfPath } from '../record/paths.ts';
 import { takeSnapshot } from './snapshot.ts';
-import { readTips, type Store } from './stores.ts';
+import { isMemoryCheckout, readTips, type Store } from './stores.ts';
 
 /** `before` is the first parent's blob. */
 export interface TouchedFile extends Difference {
@@ -42,7 +42,7 @@ export function liveTips(store: Store): string[] {
   const tips = readTips(store);
   if (store.kind === 'branch') {
     const refs = new Refs(store.repo);
-    const head = refs.target('HEAD')?.startsWith('refs/heads/byheart/') ? undefined : refs.resolve('HEAD');
+    const head = isMemoryCheckout(refs) ? undefined : refs.resolve('HEAD');
     return head ? [head] : [];
   }
   const { tip, other } = takeSnapshot(store, tips);

@@ -1,5 +1,6 @@
-import { completePartialClone, type Difference, diffTrees, isAncestor, mergeBase } from '../git/objects.ts';
-import { tryGit } from '../git/run.ts';
+import type { Difference } from '../git/difference.ts';
+import { completePartialClone, diffTrees, isAncestor, mergeBase } from '../git/objects.ts';
+import { askGit } from '../git/run.ts';
 import { MEMORY_FOLDER } from '../record/paths.ts';
 import { compareSides } from './divergence.ts';
 import type { Store, Tips } from './stores.ts';
@@ -16,6 +17,8 @@ export interface Snapshot {
   /** The accepted remote tip. It differs from the fetched one under `trouble`. */
   remote?: string;
   trouble?: 'vanished' | 'rewritten';
+  /** The fetched tip that was not accepted. A shallow fetch looks just like a rewrite, so its new files and gates count. */
+  doubted?: string;
   /** Whether `tip` has commits that the remote lacks. */
   ahead?: boolean;
 }
@@ -45,9 +48,10 @@ export function takeSnapshot(store: Store, { local, fetched, seen, proposed }: T
         : 'rewritten';
   const remote = trouble ? seen : fetched;
   const base = local && remote && mergeBase(store.repo, local, remote);
-  if (!local || base === local) return { tip: remote, remote, trouble };
+  const doubted = trouble && fetched;
+  if (!local || base === local) return { tip: remote, remote, trouble, doubted };
   const other = proposed || base !== remote ? remote : undefined;
-  return { tip: local, other, base, review: proposed, remote, trouble, ahead: true };
+  return { tip: local, other, base, review: proposed, remote, trouble, doubted, ahead: true };
 }
 
 function changes(store: Store, from: string | undefined, to: string | undefined): Map<string, Difference> {
@@ -59,7 +63,19 @@ function copy(blob: string | undefined, mark?: Mark): Copy[] {
   return blob ? [{ blob, mark }] : [];
 }
 
-function overlayOf(store: Store, { tip, other, base, review }: Snapshot): Overlay {
+function overlayOf(store: Store, snapshot: Snapshot): Overlay {
+  const overlay = sidesOf(store, snapshot);
+  const { tip, remote, doubted } = snapshot;
+  const news = doubted ? changes(store, remote, doubted) : undefined;
+  for (const [path, { before, after }] of doubted ? changes(store, tip, doubted) : []) {
+    const copies = overlay.get(path)?.copies ?? copy(before);
+    if (!news?.has(path)) continue;
+    overlay.set(path, { own: before, copies: [...copies, ...copy(after, copies.length ? 'gate-only' : undefined)] });
+  }
+  return overlay;
+}
+
+function sidesOf(store: Store, { tip, other, base, review }: Snapshot): Overlay {
   const overlay: Overlay = new Map();
   if (store.kind === 'branch' || !other) {
     for (const [path, { before, after }] of review ? changes(store, other, tip) : []) {
@@ -80,7 +96,7 @@ function overlayOf(store: Store, { tip, other, base, review }: Snapshot): Overla
 
 /** The live copies of each file under `memory/` that may differ between two snapshots. Writes no git object. */
 export function changedFiles(store: Store, from: Snapshot, to: Snapshot): Map<string, Copy[]> {
-  for (const tree of [to.tip, to.other]) if (tree) completePartialClone(store.repo, tree);
+  for (const tree of [to.tip, to.other, to.doubted]) if (tree) completePartialClone(store.repo, tree);
   const files = new Map<string, Copy[]>();
   for (const [path, { own }] of overlayOf(store, from)) files.set(path, copy(own));
   for (const [path, { after }] of changes(store, from.tip, to.tip)) files.set(path, copy(after));
@@ -89,10 +105,10 @@ export function changedFiles(store: Store, from: Snapshot, to: Snapshot): Map<st
 }
 
 /** The files that may hold a gate, found without parsing any. */
-export function filesWithGates(store: Store, { tip, other }: Snapshot): Set<string> {
-  const trees = [tip, other].filter((tree) => tree !== undefined);
+export function filesWithGates(store: Store, { tip, other, doubted }: Snapshot): Set<string> {
+  const trees = [tip, other, doubted].filter((tree) => tree !== undefined);
   const args = ['grep', '-l', '-z', '-i', '--no-color', '--full-name', '-E', '-e', `(gate|commands?)["']? *:`];
   const prefix = store.kind === 'branch' ? `${MEMORY_FOLDER}/` : '';
-  const found = tryGit(store.repo, [...args, ...trees, '--'])?.split('\0') ?? [];
+  const found = askGit(store.repo, [...args, ...trees, '--'])?.split('\0') ?? [];
   return new Set(found.map((name) => prefix + name.slice(name.indexOf(':') + 1)));
 }

@@ -4,9 +4,9 @@ import { ByheartError } from '../base/errors.ts';
 import { isFile, memo } from '../base/files.ts';
 import { digest } from '../base/hash.ts';
 import { type GitConfig, localConfig } from '../git/config.ts';
-import { type Repo, repoAt } from '../git/locate.ts';
+import { type Repo, repoAt, worktreeKey } from '../git/locate.ts';
 import { describeObjects } from '../git/objects.ts';
-import { Refs } from '../git/refs.ts';
+import { Refs, trackingOf } from '../git/refs.ts';
 import { MEMORY_FOLDER } from '../record/paths.ts';
 
 export const BRANCH = 'byheart/memory';
@@ -70,7 +70,7 @@ export function listStores(repo: Repo): Store[] {
     {
       name: 'branch',
       kind: 'branch',
-      slot: `branch-${digest(repo.gitDir.slice(repo.commonDir.length))}`,
+      slot: `branch-${worktreeKey(repo)}`,
       repo,
       ref: 'HEAD',
       remote,
@@ -113,8 +113,9 @@ export function findStore(repo: Repo, name: string): Store {
   );
 }
 
-export function trackingRef(store: Store): string {
-  return `refs/remotes/${store.remote}/${BRANCH}`;
+/** A checkout of the memory branch is the team store, and no code branch. */
+export function isMemoryCheckout(refs: Refs): boolean {
+  return refs.target('HEAD')?.startsWith('refs/heads/byheart/') ?? false;
 }
 
 export function readTips(store: Store): Tips {
@@ -125,15 +126,14 @@ export function readTips(store: Store): Tips {
   const proposed = refs.resolve(PROPOSED_REF);
   return {
     local: proposed ?? refs.resolve(store.ref),
-    fetched: store.remote && refs.resolve(trackingRef(store)),
+    fetched: store.remote && refs.resolve(trackingOf({ remote: store.remote }, BRANCH)),
     seen: refs.resolve(SEEN_REF),
     proposed: proposed ? true : undefined,
   };
 }
 
 function branchTips(store: Store, refs: Refs): Tips {
-  // A checkout of the memory branch is the team store, and no code branch.
-  const head = refs.target('HEAD')?.startsWith('refs/heads/byheart/') ? undefined : refs.resolve('HEAD');
+  const head = isMemoryCheckout(refs) ? undefined : refs.resolve('HEAD');
   if (!head) return {};
   const remotes = store.remote ? ['HEAD', 'main', 'master'].map((name) => `refs/remotes/${store.remote}/${name}`) : [];
   let main: string | undefined;

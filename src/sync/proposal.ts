@@ -1,6 +1,7 @@
 import { nameOf } from '../base/words.ts';
 import { localConfig, setLocalConfig } from '../git/config.ts';
-import { fetchBranch, pushBranch, trackingOf } from '../git/transport.ts';
+import { trackingOf } from '../git/refs.ts';
+import { fetchBranch, pushBranch } from '../git/transport.ts';
 import { lockingRefs } from '../git/update-ref.ts';
 import { makeId } from '../record/paths.ts';
 import { type Job, readRef, setRef } from './job.ts';

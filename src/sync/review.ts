@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ByheartError } from '../base/errors.ts';
 import { diffTrees, isAncestor, mergeBase, readBlobs } from '../git/objects.ts';
-import { type Pushed, pushBranch, trackingOf } from '../git/transport.ts';
+import { trackingOf } from '../git/refs.ts';
+import { type Pushed, pushBranch } from '../git/transport.ts';
 import { parseRecord } from '../record/parse.ts';
 import { typeOfPath } from '../record/paths.ts';
 import { MAX_RECORD_BYTES } from '../record/vocabulary.ts';

@@ -1,10 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import { ByheartError } from '../base/errors.ts';
 import { diffTrees } from '../git/objects.ts';
+import { trackingOf } from '../git/refs.ts';
 import { git, tryGit } from '../git/run.ts';
-import { type Pushed, pushBranch, trackingOf } from '../git/transport.ts';
+import { type Pushed, pushBranch } from '../git/transport.ts';
 import { startCommit } from '../memory/write.ts';
-import { parseConfig } from '../record/parse.ts';
+import { configInForce } from '../record/parse.ts';
 import { CONFIG_PATH, MEMORY_FOLDER, typeOfPath } from '../record/paths.ts';
 import type { Config } from '../record/schema.ts';
 import { FORMAT_VERSION } from '../record/vocabulary.ts';
@@ -64,7 +65,7 @@ function recordsIn({ repo }: Job, from: string | undefined, to: string): number 
 }
 
 function configAt({ repo }: Job, commit: string): Config | undefined {
-  return parseConfig(tryGit(repo, ['cat-file', 'blob', `${commit}:${CONFIG_PATH}`])).value;
+  return configInForce(tryGit(repo, ['cat-file', 'blob', `${commit}:${CONFIG_PATH}`]));
 }
 
 async function send(job: Job, remote: string, open: string | undefined): Promise<Pushed> {

@@ -12,6 +12,12 @@ type Flags = Printing & { store?: string; text?: string; unset?: string[] } & Re
 const STORE = ['--store <name>', 'team (default), branch, personal, personal-all or a named store'] as const;
 const TRIGGERS = ['keywords', 'commands', 'paths', 'tools', 'errors'];
 
+/** `--unset` takes a flag's name as well as its field's. */
+const FLAG_FIELDS: Record<string, string> = {
+  alias: 'aliases',
+  ...Object.fromEntries(TRIGGERS.map((kind) => [kind.slice(0, -1), kind])),
+};
+
 function withFieldFlags(target: Command): Command {
   return target
     .option('--kind <kind>', 'rule, preference, correction; fact, decision, lesson; roadmap, milestone, goal, todo')
@@ -44,7 +50,10 @@ function fieldsOf(flags: Flags): Record<string, unknown> {
   };
   const removed = (isTrigger: boolean): object =>
     Object.fromEntries(
-      unset.filter((name) => [...TRIGGERS, 'start'].includes(name) === isTrigger).map((name) => [name, null]),
+      unset
+        .map((name) => FLAG_FIELDS[name] ?? name)
+        .filter((name) => [...TRIGGERS, 'start'].includes(name) === isTrigger)
+        .map((name) => [name, null]),
     );
   const triggers = given({
     start,
@@ -122,7 +131,7 @@ export function registerWrite(program: Command): void {
     .action(async (id: string, given: string | undefined, flags: Flags) => {
       const store = given ?? flags.store;
       if (!store) throw new ByheartError('usage', 'Name the store to move it to.');
-      show(flags, 'Moved', await (await revise()).moveRecord(currentContext(), id, store));
+      show(flags, 'Moved', await (await import('../../memory/move.ts')).moveRecord(currentContext(), id, store));
     });
 
   command(program, 'import <file>', 'save JSON Lines from a file, or - for standard input, as one commit')

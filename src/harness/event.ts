@@ -1,4 +1,4 @@
-// What every client's payload is turned into, and what the answer to it is. Adapters live in `harness/`.
+// What every client's payload is turned into, and what the answer to it is.
 
 export interface Client {
   /** Recorded as the capturing agent, such as `claude-code`. */
