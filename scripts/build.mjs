@@ -15,7 +15,6 @@ const unused = join(root, 'scripts/shims/unused.cjs');
 const LIBRARIES = {
   yaml: ['yaml'],
   secretlint: ['@secretlint/core', '@secretlint/secretlint-rule-preset-recommend'],
-  unbash: ['unbash'],
   picomatch: ['picomatch/posix.js'],
   flexsearch: ['flexsearch'],
   markdown: ['markdown-it'],

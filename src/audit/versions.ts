@@ -48,7 +48,8 @@ export function changedFields(before: MemoryRecord | undefined, after: MemoryRec
 }
 
 function flatten(record: MemoryRecord | undefined): Map<string, unknown> {
-  const { text, triggers = {}, ...fields } = record ?? {};
+  // The commit says who changed the text.
+  const { text, triggers = {}, revised, ...fields } = record ?? {};
   const nested = Object.entries(triggers).map(([kind, value]): [string, unknown] => [`triggers.${kind}`, value]);
   return new Map([['text', text], ...nested, ...Object.entries(fields)]);
 }

@@ -76,7 +76,10 @@ function byWrite(catalog: Catalog, { targets, paths, trees }: Action): string | 
 
 function byGit({ reading }: Action): string | undefined {
   for (const { program, args } of reading?.invocations ?? []) {
-    if (program !== 'git' || !args.some((arg) => /^\S*byheart\/(memory|seen|proposed|offered)$|^byheart(\.\w|$)/.test(arg)))
+    if (
+      program !== 'git' ||
+      !args.some((arg) => /^\S*byheart\/(memory|seen|proposed|offered)$|^byheart(\.\w|$)/.test(arg))
+    )
       continue;
     const forces = args.includes('push') && args.some((arg) => /^(-[fd]|--force|--delete|[+:])/.test(arg));
     if (forces || args.some((arg) => MOVES_REFS.includes(arg)))

@@ -79,7 +79,7 @@ export class Catalog {
   memory(doc: number): Memory {
     let memory = this.memories.get(doc);
     if (!memory) {
-      memory = { ...this.index.document(doc), store: this.storeOf(doc), doc } as Memory;
+      memory = Object.assign(this.index.document(doc), { store: this.storeOf(doc), doc }) as Memory;
       this.memories.set(doc, memory);
     }
     return memory;

@@ -1,8 +1,20 @@
 import { type Catalog, compare, type Memory } from './catalog.ts';
 
+/** Delivering a record asks twice. Each catalog has `Memory` objects of its own. */
+const found = new WeakMap<Memory, Memory[]>();
+
 /** The other active records that disagree with this one. None when it is not active itself. */
 export function rivalsOf(catalog: Catalog, memory: Memory): Memory[] {
   if (catalog.disputed?.has(memory.record.id) === false) return [];
+  let rivals = found.get(memory);
+  if (!rivals) {
+    rivals = findRivals(catalog, memory);
+    found.set(memory, rivals);
+  }
+  return rivals;
+}
+
+function findRivals(catalog: Catalog, memory: Memory): Memory[] {
   const { id, key, text, branch, supersedes = [], contradicts = [] } = memory.record;
   const related = [
     ...(key ? catalog.tagged('key', key.toLowerCase()) : []),

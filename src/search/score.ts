@@ -12,8 +12,8 @@ const PREFIX_WEIGHT = 0.5;
 /** A word in more documents than this has matches enough, and its family would double the work. */
 const COMMON = 400;
 /** Past this many postings, the commonest words go unscored, as long as enough rarer ones are. */
-const POSTINGS_BUDGET = 20_000;
-const ALWAYS_SCORED = 6;
+const POSTINGS_BUDGET = 5_000;
+const ALWAYS_SCORED = 4;
 
 /** Scores are whole numbers of this fraction of a point, so no sum depends on its order. */
 export const SCALE: number = 1024;

@@ -5,6 +5,8 @@ import { HEADER_BYTES, type Header, SLOT_BYTES } from './segment-format.ts';
 const SMALL_FILE = 96 * 1024;
 const WINDOW_SLOTS = 8;
 
+// Reads are synchronous, so they can share buffers. A fresh one for each costs a hook more than the read.
+const scratch = Buffer.allocUnsafe(4000);
 const probe = new ArrayBuffer(WINDOW_SLOTS * SLOT_BYTES);
 const [probeBytes, probeHashes, probeNumbers] = [
   new Uint8Array(probe),
@@ -66,8 +68,9 @@ export class Segment {
   }
 
   document<T>(doc: number): T {
-    const [start = 0, end = 0] = this.read(new Uint32Array(2), this.section('offsets')[0] + doc * 4);
-    return this.json(this.section('documents')[0] + start, end - start);
+    this.read(probeNumbers, this.section('offsets')[0] + doc * 4, 8);
+    const start = probeNumbers[0] as number;
+    return this.json(this.section('documents')[0] + start, (probeNumbers[1] as number) - start);
   }
 
   list(field: string): string[] {
@@ -85,7 +88,8 @@ export class Segment {
   }
 
   private json<T>(position: number, length: number): T {
-    return JSON.parse(this.read(Buffer.allocUnsafe(length), position).toString());
+    const into = length > scratch.length ? Buffer.allocUnsafe(length) : scratch;
+    return JSON.parse(this.read(into, position, length).toString('utf8', 0, length));
   }
 
   private read<T extends NodeJS.ArrayBufferView>(into: T, position: number, length: number = into.byteLength): T {

@@ -20,30 +20,31 @@ export async function respell(
   unknown: string[],
   textOf: (doc: number) => string,
 ): Promise<string[]> {
-  const { Charset, Index } = await import('flexsearch');
+  const { Charset, Encoder, Index } = await import('flexsearch');
   const vocabulary = index.values(WORDS);
   const mended: string[] = [];
   for (const word of unknown) {
     const root = stem(word);
-    // Indexing a whole vocabulary would take far longer than the search.
-    const nearby = vocabulary
-      .filter((term) => term[0] === word[0] && (term[1] === word[1] || Math.abs(term.length - root.length) < 2))
-      .sort();
-    const completions = new Index({ tokenize: 'forward', encoder: Charset.Exact });
-    const soundAlikes = new Index({ tokenize: 'forward', encoder: Charset.LatinSoundex });
-    nearby.forEach((term, i) => {
-      if (term[1] === word[1]) completions.add(i, term);
-      if (Math.abs(term.length - root.length) < 3) soundAlikes.add(i, term);
-    });
-    const lookUp = (within: typeof completions, text: string): string[] =>
-      within.search(text, { limit: nearby.length || 1 }).map((i) => nearby[i as number] as string);
     const slack = word.length < 5 ? 0 : word.length < 9 ? 1 : 2;
+    // Indexing a whole vocabulary would take far longer than the search, so each index gets only what could fit.
+    const near = vocabulary.filter((term) => term[0] === word[0]);
+    const sameStart = near.filter((term) => term.startsWith(word.slice(0, slack ? 3 : 4)));
+    const sameLetters = near.filter(
+      (term) => slack && Math.abs(term.length - root.length) < 3 && strayLetters(term, word) <= slack,
+    );
+    const finder = (terms: string[], encoder: typeof Charset.Exact): ((text: string) => string[]) => {
+      // The encoder's cache sets a timer, which would hold the process for 50 ms.
+      const within = new Index({ tokenize: 'forward', encoder: new Encoder({ ...encoder, cache: false }) });
+      for (const [i, term] of terms.entries()) within.add(i, term);
+      return (text) => within.search(text, { limit: terms.length || 1 }).map((i) => terms[i as number] as string);
+    };
+    const complete = finder(sameStart, Charset.Exact);
     // A slip late in a word leaves its start as it was, and one in a vowel leaves its sound.
-    const slips = [...lookUp(soundAlikes, root.slice(0, -1)), ...lookUp(completions, word.slice(0, 2))];
+    const slips = [...finder(sameLetters, Charset.LatinSoundex)(root.slice(0, -1)), ...complete(word.slice(0, 3))];
     const isSlip = (term: string): boolean =>
       term.length > 3 &&
       Math.min(distance(root, term), distance(word, term), distance(word.slice(0, -1), term)) <= slack;
-    const terms = [...new Set([...lookUp(completions, word), ...slips.filter(isSlip)])];
+    const terms = [...new Set([...complete(word), ...slips.filter(isSlip)])];
     const found = terms
       .map((term) => ({ term, postings: index.postings(term) }))
       .filter(({ postings }) => postings.length);
@@ -56,6 +57,12 @@ export async function respell(
     }
   }
   return mended;
+}
+
+function strayLetters(term: string, word: string): number {
+  let count = 0;
+  for (let i = 0; i < term.length; i++) if (!word.includes(term[i] as string)) count++;
+  return count;
 }
 
 /** Edits between two words, where swapping neighbours is one. */

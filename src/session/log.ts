@@ -66,7 +66,7 @@ export class Session {
   }
 
   note(event: SessionEvent): void {
-    const stamped = { ...event, agent: this.agent, at: Date.now() };
+    const stamped = Object.assign(event, { agent: this.agent, at: Date.now() });
     this.events.push(stamped);
     this.pending.push(stamped);
     this.follow(stamped);

@@ -27,7 +27,7 @@ export function matchCommand(pattern: string, reading: Reading): Match {
 function mayNameProgram(pattern: string, reading: Reading): boolean {
   const space = pattern.indexOf(' ');
   const first = space < 0 ? pattern : pattern.slice(0, space);
-  for (const char of '="\'\t\n\r') if (first === '' || first.includes(char)) return true;
+  if (/^$|[="'\t\n\r]/.test(first)) return true;
   const program = programName(first);
   return reading.invocations.some((call) => isProgram(program, call.program));
 }
