@@ -73,13 +73,11 @@ export function appendJsonLines(path: string, values: unknown[]): void {
   appendFileSync(path, values.map((value) => `\n${JSON.stringify(value)}`).join(''), { mode: 0o600 });
 }
 
+/** Lines that are cut short are left out. One parse of the whole is several times faster, and nearly always works. */
 export function readJsonLines<T>(path: string): T[] {
-  const values: T[] = [];
-  for (const line of readText(path)?.split('\n') ?? []) {
-    const value = line && attempt((): T => JSON.parse(line));
-    if (value) values.push(value);
-  }
-  return values;
+  const text = readText(path)?.trim() ?? '';
+  const whole = attempt((): T[] => JSON.parse(`[${text.replaceAll('\n', ',')}]`));
+  return whole ?? text.split('\n').flatMap((line) => attempt((): T => JSON.parse(line)) ?? []);
 }
 
 /** Writes JSON behind a checksum, so that damage cannot pass for data. */

@@ -18,9 +18,10 @@ export async function onPrompt(turn: Turn<'prompt'>): Promise<Answer> {
   if (!turn.reminds) return {};
   const packet = newPacket(turn);
   const substance = hasSubstance(event.prompt);
+  // Ranking goes first: V8 then compiles its loop in the background, and the process cannot exit until that ends.
+  const items = event.typed || event.agent ? forPrompt(catalog, event.prompt, hintsOf(turn)) : [];
   const nudged = event.typed && capture(turn, packet);
   if (event.typed && substance) noteRequest(turn);
-  const items = event.typed || event.agent ? forPrompt(catalog, event.prompt, hintsOf(turn)) : [];
   for (const item of items) packet.add(RELEVANT, item);
   const isBriefing = session.owesBriefing;
   await catchUp(turn, packet);

@@ -1,5 +1,5 @@
 import type { Catalog, Memory } from '../recall/catalog.ts';
-import { forPrompt, ranked } from '../recall/relevant.ts';
+import { branchHint, forPrompt, ranked } from '../recall/relevant.ts';
 import { survey } from '../recall/survey.ts';
 import type { MemoryRecord } from '../record/schema.ts';
 import type { RecordType } from '../record/vocabulary.ts';
@@ -80,7 +80,7 @@ export async function searchRecords(
 
 /** What a first prompt would deliver. No session hears of it. */
 export function recallFor(catalog: Catalog, prompt: string): Recall {
-  const memories = forPrompt(catalog, prompt, catalog.branch).map(({ memory, why }) => ({
+  const memories = forPrompt(catalog, prompt, branchHint(catalog)).map(({ memory, why }) => ({
     ...present(catalog, memory),
     why,
   }));

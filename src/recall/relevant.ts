@@ -28,6 +28,11 @@ export function recalled(catalog: Catalog, text: string, hints?: string): Ranked
   return ranked(catalog, text, { limit: MOST_RANKED, quiet: true, hints }, (memory) => catalog.applies(memory));
 }
 
+/** A topic branch's name says what the work is about. */
+export function branchHint({ branch = '' }: Catalog): string {
+  return branch === 'main' || branch === 'master' ? '' : branch;
+}
+
 /** What a prompt brings: keyword triggers, then ranked recall. */
 export function forPrompt(catalog: Catalog, prompt: string, hints?: string): Item[] {
   const triggered = byLiteral(catalog, 'keywords', prompt);

@@ -99,7 +99,8 @@ export function score(corpus: Corpus, lookups: Lookup[]): Scores {
     const share = term.weight;
     const familyShare = share * (term.family?.related ? RELATED_WEIGHT : PREFIX_WEIGHT);
     add(exact, family === exact ? share + familyShare / 2 : share, at + 1);
-    if (family !== exact) add(family, familyShare, at + 1);
+    // A rare word's family can be common, and would then cost more than all the words together.
+    if (family !== exact && family.length <= POSTINGS_BUDGET / 4) add(family, familyShare, at + 1);
   });
   return { of, docs: docs.subarray(0, count) };
 }

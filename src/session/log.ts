@@ -42,6 +42,7 @@ export class Session {
   private readonly path: string;
   private readonly agent: string | undefined;
   private readonly marks = new Set<string>();
+  private readonly byKind: Partial<Record<SessionEvent['is'], SessionEvent[]>> = {};
   private pending: SessionEvent[] = [];
 
   constructor(repo: Repo, id: string, agent?: string) {
@@ -49,11 +50,24 @@ export class Session {
     this.agent = agent;
     this.path = `${sessionsFolder(repo)}/${digest(id)}.jsonl`;
     this.events = readJsonLines(this.path);
-    for (const event of this.events) if (event.agent === agent) this.follow(event);
+    // Only the current context matters, and it began at the last reset.
+    let start = 0;
+    for (let i = 0; i < this.events.length; i++) {
+      const event = this.events[i] as SessionEvent;
+      if (event.is === 'reset' && event.agent === agent) start = i;
+      this.file(event);
+    }
+    for (const event of this.events.slice(start)) if (event.agent === agent) this.follow(event);
+  }
+
+  private file(event: SessionEvent): void {
+    const known = this.byKind[event.is];
+    if (known) known.push(event);
+    else this.byKind[event.is] = [event];
   }
 
   private follow(event: SessionEvent): void {
-    if (event.is === 'gave') this.given.set(event.id, [...(this.given.get(event.id) ?? []), event.blob]);
+    if (event.is === 'gave') this.given.set(event.id, this.given.get(event.id)?.concat(event.blob) ?? [event.blob]);
     else if (event.is === 'withdrew') this.given.delete(event.id);
     else if (event.is === 'once') this.marks.add(event.what);
     else if (event.is === 'updated') this.heardKey = event.key;
@@ -68,13 +82,14 @@ export class Session {
   note(event: SessionEvent): void {
     const stamped = Object.assign(event, { agent: this.agent, at: Date.now() });
     this.events.push(stamped);
+    this.file(stamped);
     this.pending.push(stamped);
     this.follow(stamped);
   }
 
   /** Of the whole session, subagents included. */
   all<Kind extends SessionEvent['is']>(kind: Kind): EventOf<Kind>[] {
-    return this.events.filter((event): event is EventOf<Kind> => event.is === kind);
+    return (this.byKind[kind] ?? []) as EventOf<Kind>[];
   }
 
   knows({ record, blob }: Memory): boolean {
