@@ -60,7 +60,7 @@ export function rank(corpus: Corpus, query: string, options: RankOptions): Hit[]
   const terms = parseQuery(query);
   if (limit <= 0 || (quiet && !namesSubject(terms))) return [];
   const lookups = lookUp(corpus, terms);
-  const scores = score(corpus, lookups);
+  const scores = score(corpus, lookups, limit);
   const hits: Hit[] = [];
   let speaks = !quiet;
   let places = Math.max(limit, WINDOW);

@@ -11,9 +11,10 @@ const RELATED_WEIGHT = 0.9;
 const PREFIX_WEIGHT = 0.5;
 /** A word in more documents than this has matches enough, and its family would double the work. */
 const COMMON = 400;
-/** Past this many postings, the commonest words go unscored, as long as enough rarer ones are. */
-const POSTINGS_BUDGET = 5_000;
-const ALWAYS_SCORED = 4;
+/** Past this many postings, the commonest words count only for the leaders, as long as enough rarer ones count for all. */
+const POSTINGS_BUDGET = 1_200;
+const ALWAYS_SCORED = 3;
+const LEADERS = 24;
 
 /** Scores are whole numbers of this fraction of a point, so no sum depends on its order. */
 export const SCALE: number = 1024;
@@ -62,7 +63,7 @@ export interface Scores {
 /** The length of the longest list that the budget allows. */
 function longestScored(lookups: Lookup[]): number {
   const sizes = lookups
-    .map(({ exact }) => exact.length)
+    .flatMap(({ exact, family }) => [exact.length, family.length > exact.length ? family.length : 0])
     .filter(Boolean)
     .sort((a, b) => a - b);
   let total = 0;
@@ -73,36 +74,58 @@ function longestScored(lookups: Lookup[]): number {
   return over < 0 ? Infinity : (sizes[over - 1] as number);
 }
 
-export function score(corpus: Corpus, lookups: Lookup[]): Scores {
-  const of = new Int32Array(corpus.lengths.length);
+/** `limit` is how many of the best documents the caller wants. */
+export function score(corpus: Corpus, lookups: Lookup[], limit: number): Scores {
+  const { lengths } = corpus;
+  const of = new Int32Array(lengths.length);
   const docs = new Uint32Array(of.length);
   const lastTerm = new Uint8Array(of.length);
   const slope = Math.round((K1 * B * 4096) / Math.max(1, corpus.totalLength / corpus.size));
-  const longest = longestScored(lookups);
   let count = 0;
-  const add = (postings: Uint32Array, share: number, mark: number): void => {
-    if (!postings.length || postings.length > longest) return;
-    const idf = IDF_FLOOR + Math.log((corpus.size + 1) / (postings.length + 0.5));
-    count = accumulate(
-      postings,
-      Math.round(SCALE * share * idf),
-      mark,
-      slope,
-      corpus.lengths,
-      of,
-      lastTerm,
-      docs,
-      count,
-    );
+  /** Scores `part` of each of a term's two lists. Where the exact list is `counted` already, it only marks its documents. */
+  const add = (at: number, part: (postings: Uint32Array) => Uint32Array, counted = false): void => {
+    const { term, exact, family } = lookups[at] as Lookup;
+    const addList = (postings: Uint32Array, share: number): void => {
+      const idf = IDF_FLOOR + Math.log((corpus.size + 1) / (postings.length + 0.5));
+      count = accumulate(
+        part(postings),
+        Math.round(SCALE * share * idf),
+        at + 1,
+        slope,
+        lengths,
+        of,
+        lastTerm,
+        docs,
+        count,
+      );
+    };
+    const familyShare = term.weight * (term.family?.related ? RELATED_WEIGHT : PREFIX_WEIGHT);
+    if (exact.length) addList(exact, counted ? 0 : term.weight + (family === exact ? familyShare / 2 : 0));
+    if (family.length && family !== exact) addList(family, familyShare);
   };
-  lookups.forEach(({ term, exact, family }, at) => {
-    const share = term.weight;
-    const familyShare = share * (term.family?.related ? RELATED_WEIGHT : PREFIX_WEIGHT);
-    add(exact, family === exact ? share + familyShare / 2 : share, at + 1);
-    // A rare word's family can be common, and would then cost more than all the words together.
-    if (family !== exact && family.length <= POSTINGS_BUDGET / 4) add(family, familyShare, at + 1);
+
+  const longest = longestScored(lookups);
+  const isLong = (postings: Uint32Array): boolean => postings.length > longest;
+  for (let at = 0; at < lookups.length; at++) add(at, (postings) => (isLong(postings) ? NONE : postings));
+  const scores = { of, docs: docs.subarray(0, count) };
+  if (!lookups.some(({ exact, family }) => isLong(exact) || isLong(family))) return scores;
+
+  const leaders = select(scores, corpus.order, Math.max(LEADERS, 2 * limit));
+  lookups.forEach(({ exact, family }, at) => {
+    if (isLong(exact) || isLong(family)) add(at, (postings) => among(postings, leaders), !isLong(exact));
   });
-  return { of, docs: docs.subarray(0, count) };
+  return scores;
+}
+
+function among(postings: Uint32Array, docs: number[]): Uint32Array {
+  const found = new Uint32Array(docs.length);
+  let count = 0;
+  for (let at = 0; at < docs.length; at++) {
+    const doc = docs[at] as number;
+    const weight = weightIn(postings, doc);
+    if (weight) found[count++] = (doc << 8) | weight;
+  }
+  return found.subarray(0, count);
 }
 
 /**
