@@ -1,4 +1,5 @@
 import { some } from '../base/words.ts';
+import type { Memory } from '../recall/catalog.ts';
 import type { Packet } from '../recall/packet.ts';
 import type { Turn } from './turn.ts';
 
@@ -14,9 +15,13 @@ export async function catchUp(turn: Turn, packet: Packet): Promise<void> {
   session.note({ is: 'updated', key: catalog.key });
   if (heard === undefined) return;
 
+  const { survey, withheld } = await import('../recall/survey.ts');
+  const hidden = withheld(catalog, survey(catalog));
+  const isInForce = ({ record, mark, doc }: Memory): boolean =>
+    record.status === 'active' && mark !== 'gate-only' && !hidden.has(doc);
   const gone: string[] = [];
   for (const id of [...session.given.keys()]) {
-    const current = catalog.byId(id).filter((memory) => catalog.applies(memory));
+    const current = catalog.tagged('id', id).filter(isInForce);
     if (!current.length) gone.push(id);
     for (const memory of current) packet.add('Changed since you saw it:', { memory, why: 'new version' });
   }
@@ -28,11 +33,8 @@ export async function catchUp(turn: Turn, packet: Packet): Promise<void> {
   }
 
   if (!session.all('briefed').length) return;
-  const [{ DIRECTIVES, standingDirectives }, { survey, withheld }] = await Promise.all([
-    import('../recall/briefing.ts'),
-    import('../recall/survey.ts'),
-  ]);
-  const { docs, total } = standingDirectives(catalog, withheld(catalog, survey(catalog)));
+  const { DIRECTIVES, standingDirectives } = await import('../recall/briefing.ts');
+  const { docs, total } = standingDirectives(catalog, hidden);
   if (total > session.given.size + MOST_NEW) return;
   for (const doc of docs) packet.add(DIRECTIVES, { memory: catalog.memory(doc), why: 'new, always applies' });
 }

@@ -1,7 +1,7 @@
 import { attempt } from '../base/files.ts';
 import type { Answer, ToolCall } from '../harness/event.ts';
 import { type Action, readAction } from '../recall/action.ts';
-import { type Fired, firedBy } from '../recall/gates.ts';
+import { firedBy } from '../recall/gates.ts';
 import type { Packet } from '../recall/packet.ts';
 import { byLiteral, recalled } from '../recall/relevant.ts';
 import { announceCall } from '../session/callers.ts';
@@ -29,21 +29,20 @@ export async function beforeTool(turn: Turn<'before-tool'>): Promise<Answer> {
     attempt(() => announceCall(repo, signature, { agent, session: event.session, cleared: Boolean(threat) }));
   if (!turn.reminds || event.client.remindsAfterTool) return { verdict };
   const packet = newPacket(turn);
-  remind(turn, packet, action, fired, calls);
+  for (const item of fired) packet.add(RELEVANT, item);
   // If the person says no, the model never sees this context, so it does not count as delivered.
   if (verdict) return { verdict, context: packet.toText() };
+  addRanked(turn, packet, action, calls);
   await catchUp(turn, packet);
   return { context: deliver(turn, packet) };
 }
 
-function remind(
+function addRanked(
   { catalog, event }: Turn<'before-tool' | 'after-tool'>,
   packet: Packet,
   action: Action,
-  fired: Fired[],
   calls: OwnCall[],
 ): void {
-  for (const item of fired) packet.add(RELEVANT, item);
   if (action.readOnly || calls.length) return;
   for (const item of recalled(catalog, subjectOf(event.call, action)).slice(0, MOST_RANKED_FOR_A_CALL))
     packet.add(RELEVANT, item);
@@ -73,7 +72,10 @@ export async function afterTool(turn: Turn<'after-tool'>): Promise<Answer> {
   if ((event.failed ?? !action.readOnly) && !calls.length) {
     for (const item of byLiteral(catalog, 'errors', event.output.slice(-OUTPUT_READ))) packet.add(RELEVANT, item);
   }
-  if (event.client.remindsAfterTool) remind(turn, packet, action, firedBy(catalog, action), calls);
+  if (event.client.remindsAfterTool) {
+    for (const item of firedBy(catalog, action)) packet.add(RELEVANT, item);
+    addRanked(turn, packet, action, calls);
+  }
   await catchUp(turn, packet);
   return { context: deliver(turn, packet) };
 }

@@ -91,6 +91,11 @@ export class Catalog {
     return found.filter(({ record }) => record).sort(compare);
   }
 
+  /** The records that name this id. It is asked of every record that is delivered. */
+  linkingTo(field: 'supersedes' | 'contradicts', id: string): Memory[] {
+    return this.index.lists(field) ? this.tagged(field, id) : [];
+  }
+
   /** Every record, whatever its standing, in `compare` order. */
   all(): Memory[] {
     const found = Array.from(this.index.live(), (doc) => this.memory(doc));
@@ -119,7 +124,7 @@ export class Catalog {
 
   /** The records that supersede this one. Retiring a successor does not bring back what it replaced. */
   successors({ record }: Memory): Memory[] {
-    return this.tagged('supersedes', record.id).filter((next) => {
+    return this.linkingTo('supersedes', record.id).filter((next) => {
       // Two records that name each other would otherwise both vanish.
       if (record.supersedes?.includes(next.record.id)) return false;
       if (next.record.source === 'agent' && record.source === 'person' && record.status === 'active') return false;

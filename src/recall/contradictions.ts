@@ -18,14 +18,14 @@ function findRivals(catalog: Catalog, memory: Memory): Memory[] {
   const { id, key, text, branch, supersedes = [], contradicts = [] } = memory.record;
   const related = [
     ...(key ? catalog.tagged('key', key.toLowerCase()) : []),
-    ...supersedes.flatMap((target) => catalog.tagged('supersedes', target)),
+    ...supersedes.flatMap((target) => catalog.linkingTo('supersedes', target)),
     // Still active on both ends when an agent's inference claims to replace what a person said.
     ...supersedes.flatMap((target) => catalog.byId(target)),
-    ...catalog.tagged('supersedes', id),
+    ...catalog.linkingTo('supersedes', id),
   ].filter(({ record }) => record.text !== text && record.branch === branch);
   const declared = [
     ...contradicts.flatMap((target) => catalog.byId(target)),
-    ...catalog.tagged('contradicts', id),
+    ...catalog.linkingTo('contradicts', id),
     ...(memory.mark === 'clash' ? catalog.tagged('path', memory.path).filter(({ mark }) => mark === 'clash') : []),
   ];
   const rivals = [...new Set([...related, ...declared])].filter((other) => other !== memory && catalog.isActive(other));

@@ -6,6 +6,7 @@ const TIME = /(?:T|,? +)(\d{1,2}):(\d\d)(?::(\d\d(?:\.\d+)?))? *([ap]m)? *(z|utc
  * such as 01/02/2027, comes back as it is, for the schema to refuse.
  */
 export function isoDate(text: string): string {
+  if (/^\d{4}-\d\d-\d\d(T\d\d:\d\d:\d\dZ)?$/.test(text)) return text;
   const time = TIME.exec(text.trim());
   const day = isoDay(text.trim().slice(0, time?.index));
   if (!day || !time) return day ?? text;

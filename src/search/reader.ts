@@ -87,6 +87,11 @@ export class Reader<Doc> implements Corpus {
     return filled.length > 1 ? [...new Set(filled.flat())] : (filled[0] ?? []);
   }
 
+  /** False when no document has this listed field, which takes no read to learn. */
+  lists(field: string): boolean {
+    return this.places.some(({ segment }) => segment.lists(field));
+  }
+
   *live(): Generator<number> {
     for (const { segment, first, dead } of this.places) {
       for (let doc = 0; doc < segment.count; doc++) if (!dead?.[doc]) yield first + doc;

@@ -73,6 +73,10 @@ export class Segment {
     return this.json(this.section('documents')[0] + start, (probeNumbers[1] as number) - start);
   }
 
+  lists(field: string): boolean {
+    return `list ${field}` in this.header.sections;
+  }
+
   list(field: string): string[] {
     const section = this.header.sections[`list ${field}`];
     return section ? this.json(...section) : [];

@@ -1,5 +1,6 @@
 import { stem, stems, words } from './analyze.ts';
 import { WEIGHT_BITS } from './corpus.ts';
+import { parseQuery } from './query.ts';
 import type { Reader } from './reader.ts';
 import { WORDS } from './segment-format.ts';
 
@@ -9,6 +10,7 @@ const MOST_MENDED = 5;
 
 /** The words of a query that are worth completing or correcting. */
 export function unknownWords(index: Reader<unknown>, query: string, hasResults: boolean): string[] {
+  if (hasResults && parseQuery(query).length > 2 * SHORT_QUERY) return [];
   const content = [...new Set(words(query.slice(0, 300)))].filter((word) => stems(word).length === 1);
   if (hasResults && content.length > SHORT_QUERY) return [];
   return content.filter((word) => /^\D{3,30}$/.test(word) && !index.postings(stem(word)).length).slice(0, MOST_MENDED);

@@ -29,10 +29,13 @@ function mayNameProgram(pattern: string, reading: Reading): boolean {
   const first = space < 0 ? pattern : pattern.slice(0, space);
   if (/^$|[="'\t\n\r]/.test(first)) return true;
   const program = programName(first);
-  return reading.invocations.some((call) => isProgram(program, call.program));
+  for (const call of reading.invocations) if (isProgram(program, call.program)) return true;
+  return false;
 }
 
 function isProgram(pattern: string, program: string): boolean {
+  // Two hundred patterns come through here, and nearly all differ in their first letter.
+  if (pattern[0] !== program[0] && pattern[0] !== '*') return false;
   if (fits(pattern, program)) return true;
   return (
     among(' python python3 pip pip3 ', pattern) &&
