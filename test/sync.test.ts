@@ -151,7 +151,7 @@ describe('at the same time', () => {
     await ada.sync();
     const hook = join(ben.dir, '.git/hooks/reference-transaction');
     // The sync has a process group of its own.
-    writeFileSync(hook, '#!/bin/sh\nkill -9 0\n', { mode: 0o755 });
+    writeFileSync(hook, '#!/bin/sh\n[ "$1" != prepared ] || kill -9 0\n', { mode: 0o755 });
     await ben.start(['sync']).done;
     expect(existsSync(join(ben.dir, `.git/refs/remotes/origin/${MEMORY}.lock`))).toBe(true);
     rmSync(hook);
