@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { apiFor, newRepo, Place, tempDir } from './support.ts';
+import { apiFor, CLI, newRepo, Place, tempDir } from './support.ts';
 
 const texts = (records) => records.map(({ text }) => text).sort();
 
@@ -48,6 +48,11 @@ describe('records from the command line', () => {
     for (const [args, message] of cases)
       expect(repo.try(args)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringMatching(message) });
     expect(new Place(tempDir()).try(['list']).stderr).toMatch(/not in a git repository/);
+  });
+
+  it('refuse an endless input without reading it all', () => {
+    const { status, stderr } = newRepo().exec('sh', ['-c', 'yes | node "$0" add fact -', CLI]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining('limit of 64 KB')]);
   });
 
   it('refuse to write to a store of a newer format', () => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { bundleDir, RUN } from '../base/bundle.ts';
 import { ByheartError } from '../base/errors.ts';
@@ -51,14 +51,27 @@ export function readInput(name: string, limit: number): string {
   const what = name === '-' ? 'The input' : name;
   if (name !== '-' && !existsSync(name)) throw new ByheartError('not-found', `There is no file ${name}.`);
   if (name !== '-' && statSync(name).isDirectory()) throw new ByheartError('usage', `${name} is a folder, not a file.`);
-  const bytes = readFileSync(name === '-' ? 0 : name);
-  if (bytes.length > limit)
-    throw new ByheartError('invalid', `${what} is larger than the limit of ${limit / 1024} KB.`, 'Split it.');
+  const bytes = readUpTo(name === '-' ? 0 : openSync(name, 'r'), limit);
+  if (!bytes) throw new ByheartError('invalid', `${what} is larger than the limit of ${limit / 1024} KB.`, 'Split it.');
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new ByheartError('invalid', `${what} is not UTF-8 text.`, 'Save it as UTF-8.');
   }
+}
+
+/** Undefined as soon as there is more than `limit`, so that an endless input is not read to its end. */
+function readUpTo(file: number, limit: number): Buffer | undefined {
+  if (fstatSync(file).size > limit) return undefined;
+  const chunks: Buffer[] = [];
+  const chunk = Buffer.allocUnsafe(64 * 1024);
+  for (let total = 0; total <= limit; ) {
+    const length = readSync(file, chunk);
+    if (!length) return Buffer.concat(chunks);
+    chunks.push(Buffer.from(chunk.subarray(0, length)));
+    total += length;
+  }
+  return undefined;
 }
 
 export function collect(value: string, earlier: string[] = []): string[] {
